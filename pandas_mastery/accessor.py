@@ -1,0 +1,47 @@
+"""Binds the public functions to DataFrame, Series and groupby as `.mastery`."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import pandas as pd
+from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
+
+from pandas_mastery import confirmatory
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Bound:
+    """Holds the data for its methods. pandas may build one at any time, so it does no work."""
+
+    def __init__(self, data: Any) -> None:
+        self._data = data
+
+
+def method(function: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[Bound, P], R]:
+    """Make a public function a method, with the same signature and docstring."""
+
+    @functools.wraps(function)
+    def bound(self: Bound, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return function(self._data, *args, **kwargs)
+
+    bound.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    return bound
+
+
+class MasteryAccessor(Bound):
+    """Would pass/fail decisions repeat, are they right, and does a grouping explain the data?"""
+
+
+for _name in ("permutation_test", "null_distribution", "contiguity_ratio"):
+    if hasattr(confirmatory, _name):
+        setattr(MasteryAccessor, _name, method(getattr(confirmatory, _name)))
+
+pd.api.extensions.register_dataframe_accessor("mastery")(MasteryAccessor)
+pd.api.extensions.register_series_accessor("mastery")(MasteryAccessor)
+# pandas has no hook for groupby accessors.
+for _grouped in (DataFrameGroupBy, SeriesGroupBy):
+    _grouped.mastery = property(MasteryAccessor)  # type: ignore[union-attr]
