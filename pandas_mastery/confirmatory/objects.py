@@ -1,0 +1,131 @@
+"""The objects of a test, and how columns, Series and arrays are lined up with them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array, Ints
+from pandas_mastery.errors import MasteryError, listing, show, suggestion
+from pandas_mastery.frames.matrices import Names, label_texts, require_distinct
+
+Column: TypeAlias = "pd.Series[Any]"
+Variable: TypeAlias = "Hashable | pd.Series[Any] | Array | list[Any]"
+
+BY_POSITION = (np.ndarray, list, range, pd.Index, pd.api.extensions.ExtensionArray)
+
+
+@dataclass(frozen=True)
+class Objects:
+    """The rows of a frame that are tested."""
+
+    frame: pd.DataFrame
+    rows: Ints
+    labels: Names
+    groups: Ints
+    taken: frozenset[Hashable]  # columns that say something else, and so are never in a profile
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, given: Variable, what: str) -> Column:
+        """Return a value for each object, from a column's name, a Series or a list."""
+        if isinstance(given, pd.Series):
+            relabelled = not self.labels.isin(given.index).all()
+            if relabelled and given.index.equals(self.frame.index):
+                places = self.rows
+            else:
+                places = self.by_label(given.index, what)
+            values = given.iloc[places]
+        elif isinstance(given, BY_POSITION) and getattr(given, "ndim", 1) == 1:
+            values = pd.Series(given).iloc[self.by_position(len(given), what)]
+        else:
+            values = column_of(self.frame, given, what).iloc[self.rows]
+        return values.set_axis(self.labels)
+
+    def by_position(self, length: int, what: str) -> Ints:
+        if length == len(self.frame):
+            return self.rows
+        if length == len(self):
+            return np.arange(length)
+        raise MasteryError(
+            f"The {what} is for {length:,} objects, and the frame has {len(self):,}."
+        )
+
+    def by_label(self, labels: Names, what: str) -> Ints:
+        """Find each object among the labels of a Series or matrix, which may hold others too."""
+        if labels.equals(self.labels):
+            return np.arange(len(self))
+        if labels.equals(self.frame.index) and self.labels.equals(labels[self.rows]):
+            return self.rows
+        theirs = pd.Index(require_distinct(labels, f"The {what}'s labels"))
+        places = theirs.get_indexer(pd.Index(require_distinct(self.labels, "The frame's labels")))
+        if (places >= 0).all():
+            return places
+        spare = labels.delete(places[places >= 0].tolist())
+        raise MasteryError(
+            f"The {what} is matched by label, and lacks {listing(self.labels[places < 0])}. "
+            + (f"It has {listing(spare)} instead. " if len(spare) else "")
+            + (
+                self._index_hint(labels)
+                or "Mend the labels, or match by position with .to_numpy()."
+            )
+        )
+
+    def locate(self, names: Column, what: str) -> Ints:
+        """Find which object each name stands for."""
+        codes, distinct = pd.factorize(names, use_na_sentinel=False)
+        places = np.full(len(distinct), -1)
+        if self.labels.is_unique:
+            places = self.labels.get_indexer(distinct)
+        if (places < 0).any():
+            ours = pd.Index(require_distinct(self.labels, "The frame's labels"))
+            places = ours.get_indexer(pd.Index(label_texts(distinct)))
+        if (places < 0).any():
+            raise MasteryError(
+                f"The {what} names {listing(distinct[places < 0])}, which the frame's index lacks. "
+                + (self._index_hint(distinct) or "Add those rows, or drop those edges.")
+            )
+        return places[codes]
+
+    def _index_hint(self, labels: Names) -> str:
+        wanted = set(label_texts(labels[:200]))
+        for name, column in self.frame.iloc[:200, :5].items():
+            if len(wanted.intersection(label_texts(column))) > len(wanted) / 2:
+                return f"The labels seem to be a column: use df.set_index({show(name)})."
+        return ""
+
+
+def is_name(given: object) -> bool:
+    return isinstance(given, str | int | float | np.generic | tuple) and pd.api.types.is_hashable(
+        given
+    )
+
+
+def column_of(frame: pd.DataFrame, name: Any, what: str) -> Column:
+    """Return the column or index level of this name."""
+    if not is_name(name):
+        raise MasteryError(f"The {what} cannot be read from {type(name).__name__}.")
+    places = [p for p, header in enumerate(frame.columns) if _spaceless(header) == _spaceless(name)]
+    if len(places) == 1:
+        return frame.iloc[:, places[0]]
+    if places:
+        raise MasteryError(f"{len(places)} columns are named {show(name)}. Rename all but one.")
+    if name in list(frame.index.names):
+        return frame.index.get_level_values(name).to_series()
+    raise MasteryError(
+        f"The {what} names {show(name)}, which is not among the columns {listing(frame.columns)}."
+        f"{suggestion(name, frame.columns)}"
+    )
+
+
+def headers_named(frame: pd.DataFrame, names: list[Hashable]) -> frozenset[Hashable]:
+    wanted = set(map(_spaceless, names))
+    return frozenset(h for h in frame.columns if _spaceless(h) in wanted) if names else frozenset()
+
+
+def _spaceless(name: object) -> str:
+    return str(name).strip()

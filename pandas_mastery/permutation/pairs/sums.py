@@ -1,0 +1,45 @@
+"""The few sums of a matrix that its correlations and their exact variance depend on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Sums:
+    """Sums over the ordered pairs i != j."""
+
+    rows: Floats
+    columns: Floats
+    squares: float  # of m[i, j] ** 2
+    mutual: float  # of m[i, j] * m[j, i]
+
+    @classmethod
+    def of_symmetric(cls, rows: Floats, squares: float) -> "Sums":
+        return cls(rows, rows, float(squares), float(squares))
+
+    @property
+    def count(self) -> int:
+        return len(self.rows) * (len(self.rows) - 1)
+
+    @property
+    def total(self) -> float:
+        return float(self.rows.sum())
+
+    def centred(self) -> "Sums":
+        """The same sums once the mean is taken from every entry."""
+        row_mean, excess = self.rows.mean(), self.total * (self.total / self.count)
+        return Sums(
+            self.rows - row_mean,
+            self.columns - row_mean,
+            self.squares - excess,
+            self.mutual - excess,
+        )
+
+
+def inner(first: Floats, second: Floats) -> float:
+    """Sum the products without BLAS, whose threads would go on spinning while ours work."""
+    axes = "ij"[: first.ndim]
+    return float(np.einsum(f"{axes},{axes}->", first, second))

@@ -1,0 +1,152 @@
+"""Plots for the confirmatory tests."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Floats, Seed
+from pandas_mastery.confirmatory.configuration import scaling
+from pandas_mastery.confirmatory.inference import Alternative, Method, Relation, StatisticName
+from pandas_mastery.confirmatory.objects import Variable
+from pandas_mastery.confirmatory.runs import make_plan, run_structure
+from pandas_mastery.confirmatory.structures import names_of
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.frames.groups import Data, split
+from pandas_mastery.plotting.style import BACKDROP, COLOURS, GUIDE, MARKERS, axes, plain
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_AXIS_LABELS = {
+    "pearson": "Correlation of the proximities with the hypothesis (r)",
+    "spearman": "Rank correlation of the proximities with the hypothesis",
+    "mrpp": "Agreement within groups (Mielke's A)",
+}
+_SOURCES = {
+    "exact": "All {:,} arrangements",
+    "monte-carlo": "{:,} random arrangements",
+    "moments": "Three-moment curve",
+}
+_MOST_BINS = 50
+_MOST_NAMED = 40  # points
+_MOST_IN_LEGEND = 16
+
+
+def permutation(
+    data: Data,
+    structure: Relation,
+    *,
+    proximity: Relation = None,
+    statistic: StatisticName | None = None,
+    alternative: Alternative = "two-sided",
+    method: Method = "auto",
+    n_resamples: int = 9999,
+    strata: "Variable | None" = None,
+    rng: Seed = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the reference distribution of a permutation test, with the observed value.
+
+    The arguments are those of `permutation_test`. One run gives both its table and that of
+    `null_distribution`, so the p-value shown is that of the bars.
+
+    Examples
+    --------
+    The subgroups hang together better than in any of the random arrangements:
+
+    >>> ax = pm.datasets.profiles().mastery.plot.permutation("subgroup", rng=0)
+    >>> ax.get_title()
+    'Observed 0.592, p = 0.0002 (two-sided)'
+    """
+    if split(data)[1].keys is not None:
+        raise MasteryError("The plot is of one group. Pick it with groupby(...).get_group(...).")
+    plan = make_plan(method, n_resamples, rng, keep_values=True)
+    run = run_structure(data, structure, proximity, statistic, alternative, strata, None, plan)
+    result, null = run.results().iloc[0], run.distribution()["statistic"].to_numpy()
+    if np.isnan(result["statistic"]):
+        raise MasteryError(f"There is no distribution to draw. {result['note']}")
+    ax = axes(ax)
+    counts, edges = np.histogram(null, _bin_edges(null))
+    source = _SOURCES[result["method"]].format(result["n_resamples"])
+    ax.stairs(counts / len(null), edges, fill=True, color=COLOURS[5], label=source)
+    ax.axvline(result["statistic"], color=COLOURS[1], linewidth=2, label="Observed")
+    ax.set_title(f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} ({alternative})")
+    ax.set(xlabel=_AXIS_LABELS[result["test"]], ylabel="Share of arrangements")
+    ax.margins(y=0.2)
+    ax.legend(loc="upper center", ncols=2, framealpha=1, edgecolor="none")
+    return ax
+
+
+def _bin_edges(values: Floats) -> Floats:
+    """Counts and the like fall on a lattice; bins that ignored it would show a false comb."""
+    distinct = np.unique(values.round(10))
+    if len(distinct) == 1:
+        return distinct + np.array([-0.01, 0.01])
+    span = distinct[-1] - distinct[0]
+    width = span / min(_MOST_BINS, 2 * np.sqrt(len(values)))
+    step = np.diff(distinct).min()
+    width = step * np.ceil(width / step)
+    start = distinct[0] - step / 2
+    return np.asarray(start + width * np.arange((span + step / 2) // width + 2), dtype=float)
+
+
+def configuration(
+    data: Data,
+    structure: Relation,
+    *,
+    proximity: Relation = None,
+    similarity: bool | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw a two-dimensional scaling of the objects, coloured by the hypothesis.
+
+    The arguments are those of `scaling`, whose table is drawn. A pattern that is first seen
+    here should be tested on other data.
+
+    Examples
+    --------
+    The communist nations lie together on a map made from the ratings alone:
+
+    >>> ax = pm.datasets.nations().mastery.plot.configuration(pm.datasets.nations_communist())
+    >>> ax.get_title()
+    'Map of the similarities'
+    """
+    table = scaling(data, structure, proximity=proximity, similarity=similarity)
+    ax = axes(ax, figsize=(7, 5.5))
+    size = float(np.clip(3000 / len(table), 6, 55))
+    name = plain("".join(map(str, names_of(getattr(structure, "x", structure)))))
+    if "hypothesis" not in table:
+        ax.scatter(table["x"], table["y"], size, color=COLOURS[0])
+    elif isinstance(table["hypothesis"].dtype, pd.CategoricalDtype):
+        _scatter_groups(ax, table, size, name)
+    else:
+        points = ax.scatter(table["x"], table["y"], size, table["hypothesis"], cmap="viridis")
+        ax.figure.colorbar(points, ax=ax, label=name)
+    if len(table) <= _MOST_NAMED:
+        # Objects at one place share a label, rather than print over each other.
+        spots = (table[["x", "y"]] / np.ptp(table["x"].to_numpy())).round(3)
+        for _, spot in table.groupby([spots["x"].to_numpy(), spots["y"].to_numpy()]):
+            text, place = ", ".join(map(plain, spot.index)), (spot["x"].iloc[0], spot["y"].iloc[0])
+            ax.annotate(text, place, (5, 4), textcoords="offset points", color=GUIDE, fontsize=9)
+    ax.set(xlabel="First dimension", ylabel="Second dimension")
+    ax.set_title(f"Map of the {table['read_as'].iloc[0]}")
+    ax.margins(0.12)
+    ax.set_aspect("equal", adjustable="datalim")
+    return ax
+
+
+def _scatter_groups(ax: "Axes", table: pd.DataFrame, size: float, name: str) -> None:
+    """Past what a legend can hold, the smallest groups are drawn together in grey."""
+    labels = table["hypothesis"]
+    largest = labels.value_counts().index[:_MOST_IN_LEGEND]
+    shown = [label for label in labels.cat.categories if label in largest]
+    handles, texts = [], [plain(label) for label in shown]
+    for number, label in enumerate(shown):
+        lap, colour = divmod(number, len(COLOURS))
+        members, marker = table[labels == label], MARKERS[(number + lap) % len(MARKERS)]
+        handles.append(ax.scatter(members["x"], members["y"], size, COLOURS[colour], marker=marker))
+    if len(rest := table[~labels.isin(shown)]):
+        handles.append(ax.scatter(rest["x"], rest["y"], size, BACKDROP, zorder=0))
+        texts.append(f"{len(labels.cat.categories) - len(shown):,} others")
+    ax.legend(handles, texts, title=name, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
