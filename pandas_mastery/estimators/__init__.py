@@ -1,0 +1,1 @@
+"""The numeric layer: tally, model, tables, indices. It imports no pandas."""

@@ -1,0 +1,120 @@
+"""The model in which true scores follow a beta distribution. It needs no quadrature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+from numpy.lib.stride_tricks import sliding_window_view
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.binomial import (
+    beta_binomial_masses,
+    compound_shift,
+    log_choose,
+    log_factorials,
+    proper,
+    safe_log,
+)
+from pandas_mastery.estimators.levels import Cuts, by_level, cross, membership, whole_edges
+from pandas_mastery.estimators.model import OneTestModel
+from pandas_mastery.estimators.tally import Tally
+
+
+def footprint(tally: Tally, length: int) -> float:
+    """The joint distribution of two forms."""
+    return 2 * ((length or tally.top) + 1) ** 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class BetaModel(OneTestModel):
+    """True scores are `lower + (upper - lower) * B`, on a test of `length` items.
+
+    B's shapes a and b are held as `centre` = a / (a + b) and `dispersion` = 1 / (a + b), so that
+    a dispersion of 0 is the limit in which all share one true score.
+    """
+
+    length: int
+    centre: Floats
+    dispersion: Floats
+    ends: tuple[Floats, Floats] | None = None  # lower and upper; 0 and 1 if None
+    k: Floats | None = None
+    moments: Floats | None = None  # how many were fitted, if not two
+
+    def retest(self, cuts: Cuts) -> Floats:
+        # Given their sum, two forms' scores are hypergeometric whatever the true score is.
+        n = self.length
+        sums = sliding_window_view(self._stretch(self._masses(2 * n)), n + 1, axis=-1)
+        log_ways = log_choose(n)
+        split = np.exp(log_ways + log_ways[:, None] - sliding_window_view(log_choose(2 * n), n + 1))
+        joint = sums * split
+        members = self._members(cuts)
+        return proper(cross(self._compound(members), self._by_level(joint, members)), axis=(-2, -1))
+
+    def truth(self, cuts: Cuts) -> Floats:
+        n = self.length
+        centre, dispersion = self.centre[:, None, None, None], self.dispersion[:, None, None, None]
+        lower, upper = self.ends or (np.zeros(1), np.ones(1))
+        cut = (cuts.true - lower[:, None, None]) / (upper - lower)[:, None, None]
+        cut = np.clip(cut, 0, 1)[..., None]
+        # The chance of a true score below each cut, given B's own binomial count.
+        spread = dispersion > 1e-9
+        size, right = 1 / np.where(spread, dispersion, 1), np.arange(n + 1.0)
+        below = scipy.special.betainc(centre * size + right, (1 - centre) * size + right[::-1], cut)
+        below = np.where(spread, below, centre < cut - 1e-12)
+        parts: Floats = np.diff(below, axis=2, prepend=0, append=1) * self._masses(n)[:, None, None]
+        parts = self._stretch(parts.reshape(len(parts), -1, n + 1)).reshape(parts.shape)
+        members = self._compound(self._members(cuts))
+        return proper(cross(np.moveaxis(parts, -1, 1), members), axis=(-2, -1))
+
+    def score_shares(self, edges: Floats) -> Floats:
+        top, n = self.tally.top, self.length
+        own_edges = np.concatenate([[-0.5], whole_edges(n)[1:-1] * top / n, [top + 0.5]])
+        members = membership(own_edges, edges[None, 1:-1])
+        masses = self._stretch(self._masses(n))[:, None]
+        return proper(self._by_level(masses, members)[:, 0, 0], axis=-1)
+
+    def parameters(self) -> Floats:
+        return super().parameters() if self.moments is None else self.moments
+
+    def _members(self, cuts: Cuts) -> Floats:
+        passing = np.round(cuts.passing * self.length / self.tally.top)
+        return membership(whole_edges(self.length), passing - 0.5)
+
+    def _compound(self, members: Floats) -> Floats:
+        if self.k is None:
+            return members
+        return members + self.k[:, None, None, None] * compound_shift(members)
+
+    def _by_level(self, masses: Floats, members: Floats) -> Floats:
+        levels = by_level(masses, members)
+        if self.k is None:
+            return levels
+        return levels + self.k[:, None, None, None] * by_level(masses, compound_shift(members))
+
+    def _masses(self, n: int) -> Floats:
+        return beta_binomial_masses(n, self.centre, self.dispersion)
+
+    def _stretch(self, masses: Floats) -> Floats:
+        """Turn masses of B's count J into those of the score, Bin(J, upper) + Bin(n - J, lower)."""
+        if self.ends is None:
+            return masses
+        lower, upper = self.ends
+        rows = masses.reshape(len(masses), -1, masses.shape[-1])
+        # Some wrong answers turn right, and then some right answers turn wrong.
+        rows = _thin(rows[..., ::-1], 1 - lower / upper)[..., ::-1]
+        return _thin(rows, upper).reshape(masses.shape)
+
+
+def _thin(masses: Floats, keep: Floats) -> Floats:
+    """The masses of a count after each unit of it is kept with its group's chance."""
+    changed = np.flatnonzero(keep < 1)
+    if not len(changed):
+        return masses
+    n = masses.shape[-1] - 1
+    logs, count = log_factorials(n), np.arange(n + 1)
+    lost = count[:, None] - count
+    log_ways = np.where(lost >= 0, logs[:, None] - logs - logs[np.abs(lost)], -np.inf)
+    kept, dropped = (safe_log(chance)[changed, None, None] for chance in (keep, 1 - keep))
+    thinned = masses.copy()
+    thinned[changed] = masses[changed] @ np.exp(log_ways + count * kept + np.abs(lost) * dropped)
+    return thinned

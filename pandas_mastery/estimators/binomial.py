@@ -1,0 +1,70 @@
+"""Binomial errors, and Lord's two-term correction for items of unequal difficulty."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.tally import Tally
+
+# Stands in for log(0), so that 0 * log(0) is 0.
+_LOG_ZERO = -1e4
+
+
+@lru_cache(maxsize=64)
+def log_factorials(n: int) -> Floats:
+    return np.append(0.0, np.cumsum(np.log(np.arange(1, n + 1, dtype=np.longdouble)))).astype(float)
+
+
+def log_choose(n: int) -> Floats:
+    """log C(n, x) for x from 0 to n."""
+    logs = log_factorials(n)
+    return np.asarray(logs[n] - logs - logs[::-1])
+
+
+def safe_log(values: Floats) -> Floats:
+    return np.maximum(np.log(values), _LOG_ZERO)
+
+
+def binomial_masses(n: int, chance: Floats) -> Floats:
+    """The binomial's masses at 0 to n, on a new last axis."""
+    right = np.arange(n + 1.0)
+    terms = np.stack([safe_log(chance), safe_log(1 - chance), np.ones_like(chance)], axis=-1)
+    logs: Floats = terms.reshape(-1, 3) @ np.stack([right, n - right, log_choose(n)])
+    return np.exp(logs, out=logs).reshape(*chance.shape, n + 1)
+
+
+def beta_binomial_masses(n: int, centre: Floats, dispersion: Floats) -> Floats:
+    """The masses for a beta with mean `centre` and a + b = 1 / `dispersion`, a row for each."""
+    rise = dispersion[:, None] * np.arange(n)
+    right, wrong = np.zeros((2, len(rise), n + 1))
+    np.cumsum(safe_log(centre[:, None] + rise), axis=1, out=right[:, 1:])
+    np.cumsum(safe_log(1 - centre[:, None] + rise), axis=1, out=wrong[:, 1:])
+    logs = log_choose(n) + right + wrong[:, ::-1]
+    return proper(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=-1)
+
+
+def lords_k(tally: Tally) -> Floats:
+    """Lord's k from the reliability, with the variance divided by N as Hanson has it."""
+    n = tally.top
+    k = n / 2 * (1 - n / tally.effective_length(ddof=0))
+    return np.where(k > 0, k, 0.0)
+
+
+def compound_shift(members: Floats) -> Floats:
+    """What each unit of k adds to the levels' membership of the scores 0 to n.
+
+    The correction moves 2 w f(y) to y from its neighbours. That is linear in the masses f, so
+    it can be applied once to the levels rather than to each true score's masses.
+    """
+    n = len(members) - 1
+    score = np.arange(n + 1.0)[1:-1, None, None]
+    shift = np.zeros_like(members)
+    shift[1:-1] = (2 * members[1:-1] - members[:-2] - members[2:]) * score * (n - score)
+    return shift / max(n * (n - 1), 1)
+
+
+def proper(shares: Floats, axis: int | tuple[int, ...]) -> Floats:
+    """Clip the shares that the correction pushed below 0, and make the rest sum to 1."""
+    shares = np.maximum(shares, 0)
+    return np.asarray(shares / shares.sum(axis=axis, keepdims=True))

@@ -1,0 +1,191 @@
+"""The default: a smooth true-score distribution fitted to the scores, after Lord (1969).
+
+A few shapes with the group's mean and true-score variance are the priors. EM moves each towards
+the scores as far as their number warrants, and the results are averaged by how well they fit.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators import shapes
+from pandas_mastery.estimators.grid import RUNG, Grid, GridModel, cells_needed, grid_for
+from pandas_mastery.estimators.levels import binned
+from pandas_mastery.estimators.model import Method
+from pandas_mastery.estimators.tally import Tally, longest_length
+
+
+@dataclass(frozen=True)
+class Smoothing:
+    prior_students: float  # what a shape is worth against the scores
+    steps: int  # of EM
+    splits: Floats  # a row per shape: as `shapes.candidates` takes it, then its prior probability
+    shrinks_spread: bool
+
+
+ESTIMATES = Smoothing(
+    prior_students=50,
+    steps=12,
+    splits=np.array([(0.5, 0, 0.94), (0.4, 0.88, 0.03), (0.6, 0.88, 0.03)]),
+    shrinks_spread=True,
+)
+# Smoothing buys a small error with some bias, and no resample can see that bias. So intervals
+# are placed around a fit that is hardly smoothed.
+INTERVALS = Smoothing(
+    prior_students=15,
+    steps=12,
+    splits=np.array(
+        [(0.5, 0, 0.4), (0.2, 0.75, 0.15), (0.4, 0.88, 0.15), (0.6, 0.88, 0.15), (0.8, 0.75, 0.15)]
+    ),
+    shrinks_spread=False,
+)
+
+# The spread is the true scores' variance as a share of the most that their mean allows; it is
+# near the mean correlation between items. Its weak prior is Student's t on the logit scale.
+_USUAL_SPREAD, _SPREAD_SCALE, _SPREAD_TAILS = 0.15, 0.6, 4
+_LOGITS = np.linspace(-8, 3, 45)
+_SPREADS = 1 / (1 + np.exp(-_LOGITS))
+_LOG_SPREAD_PRIOR = (
+    -(_SPREAD_TAILS + 1)
+    / 2
+    * np.log1p(
+        ((_LOGITS - np.log(_USUAL_SPREAD / (1 - _USUAL_SPREAD))) / _SPREAD_SCALE) ** 2
+        / _SPREAD_TAILS
+    )
+)
+# The likelihood of more students than this is too sharp for those spreads.
+_MOST_FREEDOM = 60
+# A trace of every true score, in students, so that an outlier is believed.
+_STRAYS = 0.02
+# Unequal difficulty lengthens a test far less than a tiny group may suggest.
+_MOST_STRETCH = 3
+_WEAK = "the scores vary no more than error would, so the figures lean on the prior"
+
+
+@dataclass(frozen=True, kw_only=True)
+class EmpiricalBayesModel(GridModel):
+    spread: Floats
+
+    def parameters(self) -> Floats:
+        # EM closes part of the gap along each polynomial of the scores beyond the second:
+        # more where the test measures it reliably, and where students outweigh the prior.
+        length, size, order = self.length[:, None], self.tally.size[:, None], np.arange(40)
+        steps = np.maximum(length - order, 0) / (length + 1 / self.spread[:, None] - 1 + order)
+        signal = size * np.cumprod(steps, axis=1)[:, 2:]
+        held = signal + ESTIMATES.prior_students
+        rate = held / (size + ESTIMATES.prior_students)
+        closed = signal / held * (1 - (1 - rate) ** ESTIMATES.steps)
+        return np.asarray(2 + (1 - (1 - closed) ** 2).sum(axis=1))
+
+
+def average_lengths(tally: Tally) -> Floats:
+    """Each group's effective length, from the unbiased estimate of its error variance."""
+    if tally.top < 2 or tally.error_variance is None:
+        return np.full(tally.n_groups, tally.top if tally.top >= 2 else np.nan)
+    error = tally.corrected(tally.error_variance, ddof=1)
+    length = np.maximum(1 + tally.room / error, 2)
+    if tally.right_wrong:
+        length = np.where(error > 0, length, tally.top)
+    if _knows_difficulties(tally):
+        return np.clip(length, tally.top, _MOST_STRETCH * tally.top)
+    return np.where(length <= longest_length(tally), length, np.nan)
+
+
+def rungs(tally: Tally) -> Floats:
+    """Each group's effective length in the middle of the scale, as a rung of the ladder."""
+    stretch = average_lengths(tally) / tally.top
+    if _knows_difficulties(tally):
+        closeness = 4 * tally.room / (tally.top * (tally.top - 1 / stretch))  # mean of 4 t (1 - t)
+        stretch = np.minimum(1 + (stretch - 1) / np.maximum(closeness, 0.2), _MOST_STRETCH)
+    return np.round(np.log(stretch) / np.log(RUNG))
+
+
+def _knows_difficulties(tally: Tally) -> bool:
+    return tally.right_wrong and tally.given_reliability is None
+
+
+def footprint(tally: Tally, rung: int) -> float:
+    return 40 * cells_needed(tally.top * RUNG**rung)
+
+
+def fit(tally: Tally, rung: int, smoothing: Smoothing = ESTIMATES) -> EmpiricalBayesModel:
+    grid, length = grid_for(tally.top, rung, _knows_difficulties(tally)), average_lengths(tally)
+    counts = binned(tally, grid.score_edges)
+    # Half an item either way keeps the centre off 0 and 1.
+    items = tally.size * length
+    centre = (tally.mean / tally.top * items + 0.5) / (items + 1)
+    spread = _spread(tally, centre, length, smoothing)
+    priors = shapes.candidates(grid, centre, spread, smoothing.splits)
+    strays = _STRAYS / (tally.size[:, None, None] + smoothing.prior_students)
+    priors = (1 - strays) * priors + strays * np.diff(grid.node_edges)
+    weights = _average_of_fits(priors, counts, grid, smoothing)
+    return EmpiricalBayesModel(
+        tally=tally,
+        reliability=tally.reliability,
+        notes={_WEAK: ~(tally.reliability > 0)},
+        grid=grid,
+        length=length,
+        counts=counts,
+        prior=weights,
+        weights=weights,
+        spread=spread,
+    )
+
+
+def _average_of_fits(priors: Floats, counts: Floats, grid: Grid, smoothing: Smoothing) -> Floats:
+    n_groups, n_shapes, n_nodes = priors.shape
+    priors, counts = priors.reshape(-1, n_nodes), np.repeat(counts, n_shapes, axis=0)
+    fits = adapt(priors, counts, grid, smoothing)
+    # What EM maximises: the fit to the scores, less the distance moved from the prior.
+    logs = np.einsum("gx,gx->g", counts, np.log(fits @ grid.errors))
+    logs += smoothing.prior_students * np.einsum("gq,gq->g", priors, np.log(fits / priors))
+    logs = logs.reshape(n_groups, 1, n_shapes) + np.log(smoothing.splits[:, 2])
+    odds = np.exp(logs - logs.max(axis=-1, keepdims=True))
+    return np.asarray((odds @ fits.reshape(n_groups, n_shapes, -1))[:, 0] / odds.sum(axis=-1))
+
+
+def adapt(prior: Floats, counts: Floats, grid: Grid, smoothing: Smoothing = ESTIMATES) -> Floats:
+    """Run EM from a prior that counts as so many students."""
+    everyone = counts.sum(axis=1, keepdims=True) + smoothing.prior_students
+    shares, anchor = counts / everyone, prior * (smoothing.prior_students / everyone)
+    weights = prior
+    for _ in range(smoothing.steps):
+        weights = posterior_sum(weights, shares, grid)
+        weights += anchor
+    return weights
+
+
+def posterior_sum(prior: Floats, counts: Floats, grid: Grid) -> Floats:
+    """Add up the students' posteriors over the nodes."""
+    sums: Floats = (counts / (prior @ grid.errors)) @ grid.errors.T
+    sums *= prior
+    return sums
+
+
+def _spread(tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing) -> Floats:
+    most = tally.top**2 * centre * (1 - centre)
+    observed = tally.corrected(tally.variance, ddof=1) / most
+    noise = 1 / length
+    spread = np.maximum((observed - noise) / (1 - noise), 0)
+    if smoothing.shrinks_spread and tally.given_reliability is None:
+        # A class's variance is so uncertain that what is usual for tests is worth some weight.
+        freedom = np.minimum(tally.size - 1, _MOST_FREEDOM)
+        expected = _SPREADS + (1 - _SPREADS) * noise[:, None]
+        logs = -freedom[:, None] / 2 * (np.log(expected) + observed[:, None] / expected)
+        logs += _LOG_SPREAD_PRIOR
+        belief = np.exp(logs - logs.max(axis=1, keepdims=True))
+        shrunk = np.exp(belief @ np.log(_SPREADS) / belief.sum(axis=1))
+        spread += (shrunk - spread) * freedom / (tally.size - 1)
+    return np.clip(spread, 1e-6, 0.95)
+
+
+METHOD = Method(
+    "empirical-bayes",
+    fit,
+    footprint,
+    rungs,
+    needs_right_wrong=False,
+    rough_fit=partial(fit, smoothing=INTERVALS),
+)

@@ -1,0 +1,138 @@
+"""The model in which true scores lie on a grid, with any distribution over it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import scipy
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.levels import (
+    Cuts,
+    by_level,
+    cross,
+    membership,
+    observed_shares,
+    score_edges,
+)
+from pandas_mastery.estimators.model import OneTestModel
+
+# Groups whose effective lengths are within one rung of this ladder share their error matrix.
+RUNG = 1.02
+_NODES_PER_ROOT_ITEM = 10
+
+
+@dataclass(frozen=True)
+class Grid:
+    """True scores, as shares of the scale, and how a score scatters about each."""
+
+    lengths: Floats  # the effective length at each node
+    nodes: Floats
+    node_edges: Floats
+    score_edges: Floats
+    errors: Floats  # (node, score bin)
+
+
+def true_scores(n_cells: int) -> tuple[Floats, Floats]:
+    """Nodes from 0 to 1 and their edges, spaced in proportion to the binomial's error."""
+    points = np.sin(np.linspace(0, np.pi / 2, 2 * n_cells + 1)) ** 2
+    return points[::2], np.concatenate([[0], points[1::2], [1]])
+
+
+def cells_needed(length: float) -> int:
+    return 8 * int(np.ceil(_NODES_PER_ROOT_ITEM * np.sqrt(max(length, 16)) / 8))
+
+
+def tail_shapes(top: Floats | float, length: Floats | float, boundary: Floats) -> Floats:
+    """The shapes a and b for which I(true score; a, b) is the chance of passing a boundary.
+
+    With `length` equal to `top` this is the binomial's tail exactly. Otherwise it is the same
+    curve for a test of that length, whole or not, read off at this scale's boundaries. Unlike
+    Lord's correction it is never negative, and it can widen the error as well as narrow it.
+    """
+    ratio = top / length
+    # Reading the curve at whole scores adds rounding error, which the length already includes.
+    ratio = np.maximum(ratio - (1 - ratio**2) / (2.4 * top), ratio / 2)
+    return np.array([boundary / ratio + 0.5, (top - boundary) / ratio + 0.5])
+
+
+@lru_cache(maxsize=256)
+def grid_for(top: float, rung: int, tapered: bool) -> Grid:
+    length = top * RUNG**rung
+    nodes, node_edges = true_scores(cells_needed(length))
+    edges = score_edges(top)
+    lengths = np.full_like(nodes, length)
+    if tapered:
+        # Unequal difficulty cuts the error most in the middle of the scale. Students near either
+        # end get nearly every item right, or wrong, so for them the items are alike.
+        lengths = top + (length - top) * 4 * nodes * (1 - nodes)
+    a, b = tail_shapes(top, lengths[:, None], edges[1:-1])
+    # Each tail is computed from its small side, so that rare scores keep their precision.
+    true = nodes[:, None]
+    above = edges[1:-1] > true * top
+    small = scipy.special.betainc(
+        np.where(above, a, b), np.where(above, b, a), np.where(above, true, 1 - true)
+    )
+    errors = np.diff(np.where(above, -small, small), prepend=0, append=0)
+    errors += np.diff(above.astype(float), prepend=0, append=1)
+    return Grid(lengths, nodes, node_edges, edges, np.maximum(errors, 1e-200))
+
+
+@dataclass(frozen=True, kw_only=True)
+class GridModel(OneTestModel):
+    grid: Grid
+    length: Floats  # effective items, on average over each group
+    counts: Floats  # (group, score bin)
+    prior: Floats  # (group, node): what is believed of a student whose score is not yet known
+    weights: Floats  # (group, node): the true scores that the group's figures describe
+
+    def retest(self, cuts: Cuts) -> Floats:
+        levels = self._score_levels(cuts)
+        pairs = (levels[..., :, None] * levels[..., None, :]).reshape(len(levels), cuts.count, -1)
+        return by_level(self.weights, pairs).reshape(-1, *levels.shape[1:], cuts.n_levels)
+
+    def truth(self, cuts: Cuts) -> Floats:
+        # Observed counts times posteriors, so that the table agrees with the pass rate.
+        students = self._given_score(membership(self.grid.node_edges, cuts.true))
+        students *= (self.counts / self.tally.size[:, None])[..., None, None]
+        tables = cross(students, self._members(cuts))
+        if self.tally.discrete and len(self.grid.score_edges) == self.tally.top + 2:
+            return tables
+        # A bin that straddles a cut was split pro rata; the tally knows the real split.
+        scale = observed_shares(self.tally, cuts) / tables.sum(axis=-2)
+        return np.asarray(tables * np.nan_to_num(scale, posinf=0)[..., None, :])
+
+    def score_shares(self, edges: Floats) -> Floats:
+        members = membership(self.grid.score_edges, edges[None, 1:-1])
+        return by_level(self.weights @ self.grid.errors, members)[:, 0]
+
+    def students(self, cuts: Cuts) -> tuple[Floats, Floats, Floats]:
+        """For each cell: the expected true score, and the chances of each true and retest level."""
+        grid, tally = self.grid, self.tally
+        true_levels = membership(grid.node_edges, cuts.true)
+        values = np.concatenate(
+            [grid.nodes[:, None, None], true_levels, self._score_levels(cuts)], 2
+        )
+        by_bin = self._given_score(values)[:, :, 0]
+        centres = (grid.score_edges[:-1] + grid.score_edges[1:]) / 2
+        place = np.interp(tally.score, centres, np.arange(len(centres)))
+        low = np.minimum(place.astype(np.intp), len(centres) - 2)
+        share = (place - low)[:, None]
+        found = (1 - share) * by_bin[tally.group, low] + share * by_bin[tally.group, low + 1]
+        true, retest = np.split(np.clip(found[:, 1:], 0, 1), 2, axis=1)
+        return found[:, 0], true, retest
+
+    def _members(self, cuts: Cuts) -> Floats:
+        return membership(self.grid.score_edges, cuts.boundaries(self.tally.discrete))
+
+    def _score_levels(self, cuts: Cuts) -> Floats:
+        return by_level(self.grid.errors, self._members(cuts))
+
+    def _given_score(self, values: Floats) -> Floats:
+        """Average (node, classification, level) values over each score bin's posterior."""
+        n_groups, n_nodes = self.prior.shape
+        weighted = self.prior[:, None, :] * values.reshape(n_nodes, -1).T
+        sums: Floats = weighted.reshape(-1, n_nodes) @ self.grid.errors
+        sums = sums.reshape(n_groups, *values.shape[1:], -1)
+        sums /= (self.prior @ self.grid.errors)[:, None, None, :]
+        return np.moveaxis(sums, -1, 1)

@@ -1,0 +1,68 @@
+"""Every index of agreement and accuracy, read from tables of shares (..., level, level)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.model import Figures
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """What counts as agreement, and what as chance."""
+
+    within: int = 0
+    weights: str | None = None
+    uniform: bool = False
+
+    def credit(self, n_levels: int) -> Floats:
+        """The agreement that each pair of levels earns, from 0 to 1."""
+        gap = np.abs(np.subtract.outer(np.arange(n_levels), np.arange(n_levels)))
+        if self.weights is None:
+            return np.asarray(gap <= self.within, dtype=np.float64)
+        power = 1 if self.weights == "linear" else 2
+        return np.asarray(1 - (gap / max(n_levels - 1, 1)) ** power)
+
+
+def total(tables: Floats, weights: Floats) -> Floats:
+    """Sum each table's cells with these weights."""
+    flat = tables.reshape(-1, weights.size) @ weights.ravel()
+    return flat.reshape(tables.shape[:-2])
+
+
+def margins(tables: Floats) -> tuple[Floats, Floats]:
+    return np.einsum("...ab->...a", tables), np.einsum("...ab->...b", tables)
+
+
+def agreement(tables: Floats, rule: Agreement) -> Figures:
+    """Consistency, chance and kappa. Kappa is NaN where chance alone gives full agreement."""
+    # Working from disagreement keeps kappa precise at cuts that nearly everyone passes.
+    debit = 1 - rule.credit(tables.shape[-1])
+    first, second = margins(tables)
+    observed = np.minimum(total(tables, debit), 1)
+    expected = total(first[..., :, None] * second[..., None, :], debit)
+    if rule.uniform:
+        expected = np.full_like(observed, debit.mean())
+    kappa = np.where(expected > 1e-150, 1 - observed / expected, np.nan)
+    return {
+        "consistency": 1 - observed,
+        "chance": 1 - expected,
+        "kappa": np.where(np.abs(kappa) < 1e-11, 0.0, kappa),
+    }
+
+
+def correctness(tables: Floats) -> Figures:
+    """Accuracy and its two errors, from tables of true by observed level."""
+    too_high = np.triu(np.ones(tables.shape[-2:]), 1)
+    false_pass, false_fail = total(tables, too_high), total(tables, too_high.T)
+    rates = np.full((*tables.shape[:-2], 2), np.nan)
+    if tables.shape[-1] == 2:
+        rates = np.einsum("...aa->...a", tables) / margins(tables)[0]
+    return {
+        "accuracy": np.maximum(1 - false_pass - false_fail, 0),
+        "false_pass": false_pass,
+        "false_fail": false_fail,
+        "sensitivity": rates[..., 1],
+        "specificity": rates[..., 0],
+    }

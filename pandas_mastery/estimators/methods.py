@@ -1,0 +1,32 @@
+"""The table of estimators."""
+
+from pandas_mastery.estimators import (
+    empirical_bayes,
+    hanson_brennan,
+    huynh,
+    huynh_ml,
+    livingston_lewis,
+    marshall_haertel,
+    peng_subkoviak,
+    subkoviak,
+    swaminathan,
+)
+from pandas_mastery.estimators.model import Method
+
+ONE_TEST_DEFAULT = empirical_bayes.METHOD
+TWO_FORMS_DEFAULT = swaminathan.METHOD
+
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (
+        empirical_bayes.METHOD,
+        swaminathan.METHOD,
+        huynh.METHOD,
+        subkoviak.METHOD,
+        marshall_haertel.METHOD,
+        huynh_ml.METHOD,
+        peng_subkoviak.METHOD,
+        hanson_brennan.METHOD,
+        livingston_lewis.METHOD,
+    )
+}

@@ -1,0 +1,179 @@
+"""The shape that every estimator has, and the driver that fits one to all the groups."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats, Ints, Mask
+from pandas_mastery.estimators.levels import Cuts
+from pandas_mastery.estimators.tally import Tally
+
+Notes: TypeAlias = dict[str, Mask]  # each text with the groups, or cells, to which it applies
+Figures: TypeAlias = dict[str, Floats]
+
+NO_STUDENTS = "no students"
+ONE_STUDENT = "one student is too few to estimate from"
+ONE_ITEM = "one item has no reliability"
+EQUAL_SCORES = "the scores do not vary, so they have no reliability"
+NO_SPREAD = "the scores vary no more than error would, so all are given one true score"
+FULL_SPREAD = "the reliability estimate is 1 or more, and is taken as 1"
+_BLOCK_CELLS = 1_500_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(ABC):
+    """What a method believes about a block of groups. Arrays have the group first."""
+
+    tally: Tally
+    reliability: Floats
+    notes: Notes = field(default_factory=dict)
+
+    @abstractmethod
+    def retest(self, cuts: Cuts) -> Floats:
+        """Shares by (group, classification, level on one form, level on another)."""
+
+    def truth(self, cuts: Cuts) -> Floats:
+        """Shares by (group, classification, true level, observed level)."""
+        return np.full((self.tally.n_groups, cuts.count, cuts.n_levels, cuts.n_levels), np.nan)
+
+    def reachable_truth(self, cuts: Cuts) -> Floats:
+        return np.where(cuts.unreachable[:, None, None], np.nan, self.truth(cuts))
+
+    @property
+    def sem(self) -> Floats:
+        """The standard error of measurement that goes with `reliability`, in steps."""
+        tally = self.tally
+        variance = tally.corrected(tally.variance) * np.maximum(1 - self.reliability, 0)
+        return np.where(np.isnan(variance), tally.sem, np.sqrt(variance))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OneTestModel(Model):
+    """A model of true scores and errors, which therefore predicts the scores."""
+
+    @abstractmethod
+    def score_shares(self, edges: Floats) -> Floats:
+        """The fitted share of students in each score bin."""
+
+    def parameters(self) -> Floats:
+        """The degrees of freedom that the fit took from the scores."""
+        return np.full(self.tally.n_groups, 2.0)
+
+
+class Findings(NamedTuple):
+    figures: Figures
+    notes: Notes
+    fitted: Mask
+
+
+def _one_kind(tally: Tally) -> Floats:
+    return np.zeros(tally.n_groups)
+
+
+@dataclass(frozen=True)
+class Method:
+    """An estimator, and what it needs."""
+
+    name: str
+    fit: Callable[[Tally, int], Model]
+    footprint: Callable[[Tally, int], float]  # the numbers that one group's fit holds at once
+    # Groups of one kind share their error model, and are fitted together. NaN: cannot be fitted.
+    kinds: Callable[[Tally], Floats] = _one_kind
+    needs_right_wrong: bool = True
+    needs_two_forms: bool = False
+    takes_reliability: bool = True
+    fewest_students: int = 2
+    rough_fit: Callable[[Tally, int], Model] | None = None  # with less bias, for intervals
+
+
+def blocks(method: Method, tally: Tally, width: float) -> Iterator[tuple[Ints, Model]]:
+    """Fit the groups a block at a time, so that memory does not grow with their number.
+
+    `width` is the count of classifications times their levels that will be read from each model.
+    """
+    kinds = np.where(_has_enough(method, tally), method.kinds(tally), np.nan)
+    bins = np.nan_to_num(tally.top, nan=1.0)
+    for kind in np.unique(kinds[np.isfinite(kinds)]):
+        alike = np.flatnonzero(kinds == kind)
+        cells = method.footprint(tally, int(kind)) + width * (min(bins, 2000) + width + 40)
+        step = max(1, int(_BLOCK_CELLS // cells))
+        for start in range(0, len(alike), step):
+            groups = alike[start : start + step]
+            yield groups, method.fit(tally.take(groups), int(kind))
+
+
+def evaluate(
+    method: Method,
+    tally: Tally,
+    measure: Callable[[Model], Figures],
+    shapes: Mapping[str, tuple[int, ...]],
+    width: float,
+) -> Findings:
+    """Read figures of these shapes from every group's model. Groups with none get NaN."""
+    figures = {name: np.full((tally.n_groups, *shape), np.nan) for name, shape in shapes.items()}
+    notes: Notes = {}
+    fitted = np.zeros(tally.n_groups, dtype=np.bool_)
+    for groups, model in blocks(method, tally, width):
+        fitted[groups] = True
+        for name, values in measure(model).items():
+            figures[name][groups] = values
+        for text, applies in model.notes.items():
+            notes.setdefault(text, np.zeros_like(fitted))[groups] = applies
+    if not fitted.all():
+        notes |= _why_unfitted(method, tally, fitted)
+    return Findings(figures, notes, fitted)
+
+
+def evaluate_each(
+    methods: list[Method],
+    tally: Tally,
+    measure: Callable[[Model], Figures],
+    names: Collection[str],
+    shape: tuple[int, ...],
+    width: float,
+) -> Findings:
+    """Evaluate several methods, into arrays of (group, *shape, method)."""
+    each = [evaluate(m, tally, measure, dict.fromkeys(names, shape), width) for m in methods]
+    spread = (tally.n_groups, *[1] * len(shape), len(methods))
+    notes: Notes = {}
+    for place, found in enumerate(each):
+        for text, applies in found.notes.items():
+            if applies.any():
+                notes.setdefault(text, np.zeros(spread, dtype=np.bool_))[..., place].flat = applies
+    return Findings(
+        {name: np.stack([found.figures[name] for found in each], axis=-1) for name in names},
+        notes,
+        np.stack([found.fitted for found in each], axis=-1).reshape(spread),
+    )
+
+
+def _why_unfitted(method: Method, tally: Tally, fitted: Mask) -> Notes:
+    enough = _has_enough(method, tally)
+    left = ~fitted & enough
+    return {
+        NO_STUDENTS: tally.size == 0,
+        ONE_STUDENT: ~enough & (tally.size > 0),
+        ONE_ITEM: left & (tally.top < 2),
+        "the scores show no error of measurement that can be modelled": left & (tally.top >= 2),
+    }
+
+
+def _has_enough(method: Method, tally: Tally) -> Mask:
+    return tally.size > method.fewest_students - 1 + 1e-9
+
+
+def usable_reliability(reliability: Floats) -> tuple[Floats, Notes]:
+    """Bring a reliability within 0 and 1, as the classical models need it."""
+    flat, full = ~(reliability > 0), reliability >= 1
+    return np.where(flat, 0.0, np.minimum(reliability, 1 - 1e-9)), {
+        NO_SPREAD: flat,
+        FULL_SPREAD: full,
+    }
+
+
+def given_two_items(tally: Tally) -> Floats:
+    """The `kinds` of a method that needs an internal reliability."""
+    return np.full(tally.n_groups, 0.0 if tally.top >= 2 else np.nan)

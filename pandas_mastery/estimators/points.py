@@ -1,0 +1,50 @@
+"""The model in which each student's true score is a point estimate."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.binomial import binomial_masses, compound_shift, proper
+from pandas_mastery.estimators.levels import Cuts, by_level, membership, whole_edges
+from pandas_mastery.estimators.model import OneTestModel
+from pandas_mastery.estimators.tally import Tally
+
+
+def footprint(tally: Tally, _kind: int) -> float:
+    """A row of binomial masses for each cell of the average group."""
+    return (tally.top + 1) * (len(tally.score) / tally.n_groups + 1) * 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class PointModel(OneTestModel):
+    true: Floats  # per cell of the tally, as a share of the items
+    k: Floats
+
+    def retest(self, cuts: Cuts) -> Floats:
+        levels = self._levels(cuts.boundaries(discrete=True))
+        return self._average(levels[..., :, None] * levels[..., None, :])
+
+    def truth(self, cuts: Cuts) -> Floats:
+        level = (self.true[:, None, None] >= cuts.true - 1e-12).sum(axis=-1)
+        true_levels = level[..., None] == np.arange(cuts.n_levels)
+        levels = self._levels(cuts.boundaries(discrete=True))
+        return self._average(true_levels[..., :, None] * levels[..., None, :])
+
+    def score_shares(self, edges: Floats) -> Floats:
+        return self._average(self._levels(edges[None, 1:-1]))[:, 0]
+
+    def _levels(self, boundaries: Floats) -> Floats:
+        n = int(self.tally.top)
+        members = membership(whole_edges(n), boundaries)
+        masses = binomial_masses(n, self.true)
+        levels = by_level(masses, members)
+        if self.k.any():
+            k = self.k[self.tally.group, None, None]
+            levels += k * by_level(masses, compound_shift(members))
+        return proper(levels, axis=-1)
+
+    def _average(self, values: Floats) -> Floats:
+        tally = self.tally
+        weight = (tally.count / tally.size[tally.group]).reshape(-1, *[1] * (values.ndim - 1))
+        return np.add.reduceat(values * weight, tally.starts[:-1], axis=0)
