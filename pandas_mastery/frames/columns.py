@@ -1,8 +1,8 @@
 """Finds the columns that a keyword names, and writes the keyword that would name given ones."""
 
-import os.path
 import re
 from collections.abc import Collection, Hashable, Iterable
+from itertools import takewhile
 
 from pandas_mastery.errors import MasteryError, listing, show, suggestion
 from pandas_mastery.frames import headers
@@ -57,7 +57,7 @@ def items_argument(names: list[Hashable], positions: list[int]) -> str:
     """Write a value for `items=` that selects just these columns."""
     texts = [str(names[p]) for p in positions]
     shapes = dict.fromkeys(re.sub(r"\d+", r"\\d+", _escape(text)) for text in texts)
-    start, end = os.path.commonprefix(texts), os.path.commonprefix([t[::-1] for t in texts])[::-1]
+    start, end = _shared_start(texts), _shared_start([text[::-1] for text in texts])[::-1]
     listed = repr([names[p] for p in positions])
     patterns = [f"^(?:{'|'.join(shapes)})$" if len(shapes) > 1 else f"^{next(iter(shapes))}$"]
     patterns += [f"^{_escape(start)}", f"{_escape(end)}$"]
@@ -76,6 +76,11 @@ def items_argument(names: list[Hashable], positions: list[int]) -> str:
     return f"[{show(names[positions[0]])}, ..., {show(names[positions[-1]])}]"
 
 
+def _shared_start(texts: list[str]) -> str:
+    same = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in same)
+
+
 def _escape(text: str) -> str:
     return re.escape(text).replace("\\ ", " ")
 
@@ -87,7 +92,7 @@ def _by_pattern(
         exact = re.compile(pattern)
     except re.error as error:
         raise MasteryError(
-            f"{keyword}={show(pattern)} is not a valid regex ({error}). To name columns, use a list."
+            f"{keyword}={show(pattern)} is not a regex ({error}). To name columns, use a list."
         ) from None
     open_ = [p for p in range(len(names)) if p not in exclude]
     found = {p for p in open_ if exact.search(str(names[p]))}

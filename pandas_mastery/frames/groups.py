@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from pandas_mastery.arrays import Ints, Mask
+from pandas_mastery.arrays import Ints
 from pandas_mastery.errors import MasteryError, listing, show, suggestion
 
 Data: TypeAlias = (
@@ -25,6 +25,15 @@ class Groups:
     keys: "pd.Index[Any] | None" = None
     as_index: bool = True
 
+    @classmethod
+    def of_keys(cls, keys: "list[pd.Index[Any]]") -> "Groups":
+        """Group the keys of several frames, end to end, as if they were rows."""
+        first, *rest = [index for index in keys if len(index)] or keys[:1]
+        joined = first.append(rest)
+        levels = 0 if joined.nlevels == 1 else list(range(joined.nlevels))
+        rows = pd.Series(0, index=joined)
+        return _from_groupby(rows.groupby(level=levels, observed=True, dropna=False))[1]
+
     @property
     def count(self) -> int:
         return 1 if self.keys is None else len(self.keys)
@@ -34,12 +43,15 @@ class Groups:
         """Columns of these names hold the grouping, so they are not data."""
         return [] if self.keys is None else [name for name in self.keys.names if name is not None]
 
-    def keep(self, wanted: Mask) -> "Groups":
-        """Drop the other groups; their rows get the code -1."""
-        if self.keys is None:
+    def among(self, keys: "pd.Index[Any] | None") -> "Groups":
+        """Number the rows by another set of keys; rows whose key is not there get -1."""
+        if keys is None or self.keys is None or keys is self.keys:
             return self
-        position = np.append(np.where(wanted, np.cumsum(wanted) - 1, -1), -1)
-        return replace(self, codes=position[self.codes], keys=self.keys[wanted])
+        merged = Groups.of_keys([keys, self.keys])
+        position = np.full(merged.count, -1)
+        position[merged.codes[: len(keys)]] = np.arange(len(keys))
+        own = np.append(position[merged.codes[len(keys) :]], -1)
+        return replace(self, codes=own[self.codes], keys=keys)
 
     def label(self, table: pd.DataFrame, group: Ints) -> pd.DataFrame:
         """Give row i of a result the keys of `group[i]`."""

@@ -69,6 +69,19 @@ def find_profile_items(frame: pd.DataFrame, exclude: Collection[Hashable]) -> li
     return sorted(p for family in families if survey.holds_numbers(family) for p in family)
 
 
+def find_answers(survey: Survey) -> list[int]:
+    """Return the positions of the columns that a key most likely refers to."""
+    names = survey.names
+    open_ = [p for p, name in enumerate(names) if not headers.is_background(name)]
+    open_ = [p for p in open_ if not headers.is_unnamed(names[p])]
+    families = [
+        f for f in _families(names, open_) if survey.sample.iloc[:, f].notna().any(axis=None)
+    ]
+    # Exports put each answer beside its mark, and the answers are the ones in text.
+    families = [family for family in families if not survey.holds_numbers(family)] or families
+    return sorted(p for family in families for p in family) or open_
+
+
 def _families(names: list[Hashable], positions: list[int]) -> list[list[int]]:
     texts = {str(name) for name in names}
     members: dict[tuple[str, str], list[int]] = defaultdict(list)

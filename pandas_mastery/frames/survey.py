@@ -30,7 +30,7 @@ class Survey:
 
     @classmethod
     def of(cls, frame: pd.DataFrame) -> "Survey":
-        return cls(frame.columns.tolist(), lambda: thin(frame))
+        return cls(list(frame.columns.tolist()), lambda: thin(frame))
 
     @cached_property
     def sample(self) -> pd.DataFrame:
@@ -45,6 +45,10 @@ class Survey:
         """Return these columns' numbers, a row per column."""
         rows = [self.numbers(position).values for position in positions]
         return np.array(rows).reshape(len(positions), len(self.sample))
+
+    def distinct_numbers(self, position: int) -> Floats:
+        values = self.numbers(position).values
+        return np.unique(values[np.isfinite(values)])
 
     def holds_numbers(self, positions: list[int]) -> bool:
         readable = np.isfinite(self.values(positions)).sum()

@@ -1,0 +1,177 @@
+"""The one reader that every decision method uses: frame in, checked tally out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NoReturn
+
+import numpy as np
+
+from pandas_mastery.arrays import Array, Floats, Mask
+from pandas_mastery.errors import MasteryError, listing
+from pandas_mastery.estimators.tally import MOST_ITEMS, Tally, longest_length
+from pandas_mastery.frames import counting
+from pandas_mastery.frames.bad_cells import bad_cells
+from pandas_mastery.frames.blanks import check_blanks
+from pandas_mastery.frames.counting import Counts
+from pandas_mastery.frames.groups import By, Data, Groups
+from pandas_mastery.frames.keywords import Keywords, Reading
+from pandas_mastery.frames.layout import find_layout
+from pandas_mastery.frames.mishaps import refuse_misloaded, unscored
+from pandas_mastery.frames.scale import Scale, find_scale
+from pandas_mastery.frames.sheet import Layout
+from pandas_mastery.frames.source import Part, Source, source_of
+
+
+@dataclass(frozen=True)
+class Study:
+    """A frame, read and checked."""
+
+    source: Source
+    keywords: Keywords
+    layout: Layout
+    counts: Counts
+    scale: Scale
+    frame_note: str = ""
+
+    @cached_property
+    def tally(self) -> Tally:
+        return to_tally(self.counts, self.scale, self.keywords)
+
+    @cached_property
+    def whole(self) -> Tally:
+        """The tally of the frame as one group."""
+        if self.counts.keys is None:
+            return self.tally
+        return to_tally(self.counts.as_one_group(), self.scale, self.keywords)
+
+    @property
+    def groups(self) -> Groups:
+        return Groups(self.counts.group, self.counts.keys, self.source.as_index)
+
+    def notes(self) -> dict[int, str]:
+        """What was left out of each group that lost rows."""
+        named: dict[int, list[str]] = {int(g): [] for g in np.flatnonzero(self.counts.left_out)}
+        for group, label in self.counts.named:
+            named[group].append(label)
+        return {g: _left_out(labels, self.counts.left_out[g]) for g, labels in named.items()}
+
+
+def read(data: Data, by: By, reading: Reading) -> Study:
+    keywords = Keywords(**reading)
+    source = source_of(data, by)
+    try:
+        study = _read(source, keywords)
+    except MasteryError:
+        # A file that was loaded wrongly fails in many ways, and the loading is the cause.
+        refuse_misloaded(source.survey)
+        raise
+    if keywords.reliability is not None and study.scale.top >= 2:
+        length = study.whole.effective_length()[0]
+        if length > longest_length(study.whole):
+            raise MasteryError(
+                f"reliability={keywords.reliability} with these scores implies {length:,.0f} "
+                f"effective items, and the limit is {MOST_ITEMS:,}. Check the reliability, and "
+                "that min_score= and max_score= are the ends of the scale."
+            )
+    return study
+
+
+def _read(source: Source, keywords: Keywords) -> Study:
+    layout = replace(find_layout(source, keywords), missing=keywords.missing)
+    counts = source.fold(
+        lambda part: counting.count(part.sheet(layout), part.groups, itemised=layout.itemised),
+        counting.add,
+    )
+    names = [source.survey.names[p] for p in layout.forms[0]]
+    if counts.n_unreadable > counts.n_rows:
+        raise unscored(names, counts.named[0][1] if counts.named else "A")
+    if not counts.count.sum():
+        dropped = ' and no blank (missing="drop")' if keywords.missing == "drop" else ""
+        raise MasteryError(f"The frame has no student with marks{dropped} in {listing(names, 3)}.")
+
+    def refuse(is_bad: Callable[[Array], Mask], problem: str, fix: str) -> NoReturn:
+        def look(part: Part) -> MasteryError | None:
+            sheet = part.sheet(layout)
+            bad = np.vstack([is_bad(form.points) & sheet.present for form in sheet.forms])
+            positions = [p for form in layout.forms for p in form]
+            return bad_cells(part.frame, positions, bad, problem, fix) if bad.any() else None
+
+        error: MasteryError | None = source.fold(look, _first)
+        raise error or MasteryError(f"{problem} in {listing(names, 3)}. {fix}")
+
+    check_blanks(source, layout, counts)
+    scale = find_scale(layout, keywords, counts, refuse)
+    counts, orphans = _without_blank_group(counts)
+    notes = [layout.note, orphans]
+    if layout.labels is not None and not layout.labels.ordered:
+        notes.append(f"unordered levels: {listing(layout.labels.names, most=10)}")
+    if keywords.missing == "drop" and counts.absent.any():
+        notes.append("students with a blank are counted as absent")
+    return Study(source, keywords, layout, counts, scale, "; ".join(filter(None, notes)))
+
+
+def _first(errors: list[MasteryError | None]) -> MasteryError | None:
+    return next((error for error in errors if error is not None), None)
+
+
+def _left_out(labels: list[str], n_rows: float) -> str:
+    rows = "1 row" if n_rows == 1 else f"{n_rows:,.0f} rows"
+    return f"left out {rows}" + (f": {listing(dict.fromkeys(labels))}" if labels else "")
+
+
+def _without_blank_group(counts: Counts) -> tuple[Counts, str]:
+    """Drop a group with no key and no student: rows such as "Points Possible" make one."""
+    if counts.keys is None:
+        return counts, ""
+    nobody = (np.bincount(counts.group, minlength=counts.n_groups) == 0) & (counts.absent == 0)
+    if not nobody.any():
+        return counts, ""
+    keys = [counts.keys.get_level_values(level) for level in range(counts.keys.nlevels)]
+    gone = nobody & np.all([key.isna() for key in keys], axis=0)
+    n_rows = counts.left_out[gone].sum()
+    note = _left_out([label for g, label in counts.named if gone[g]], n_rows) if n_rows else ""
+    named = [(group, label) for group, label in counts.named if not gone[group]]
+    kept = replace(counts, named=named, left_out=np.where(gone, 0, counts.left_out))
+    return kept.regroup(np.maximum(np.cumsum(~gone) - 1, 0), counts.keys[~gone]), note
+
+
+def to_tally(counts: Counts, scale: Scale, keywords: Keywords) -> Tally:
+    """Put the counts on the scale, and give them their error variance."""
+    first, *second = (scale.steps(total) for total in counts.totals)
+    n_items = counts.item_sums.shape[1]
+    tally = Tally(
+        group=counts.group,
+        score=first,
+        count=counts.count,
+        n_groups=counts.n_groups,
+        top=scale.top,
+        discrete=scale.discrete,
+        right_wrong=scale.right_wrong,
+        second=second[0] if second else None,
+        given_reliability=keywords.reliability,
+        itemised=n_items > 0,
+        ddof=keywords.ddof,
+    )
+    if keywords.reliability is not None:
+        return tally.with_error(tally.variance * (1 - keywords.reliability))
+    return tally.with_error(item_error(counts, scale, tally)) if n_items else tally
+
+
+def item_error(counts: Counts, scale: Scale, tally: Tally) -> Floats:
+    """The error variance that alpha implies, in steps and divided by N."""
+    n_items = counts.item_sums.shape[1]
+    if n_items < 2:
+        return np.full(counts.n_groups, np.nan)
+    squared_sums = np.einsum("gi,gi->g", counts.item_sums, counts.item_sums)
+    mean_square = counts.square_sum / tally.size
+    within_items = (mean_square - squared_sums / tally.size**2) / item_unit(counts, scale) ** 2
+    error = (n_items * within_items - tally.variance) / (n_items - 1)
+    is_dust = error <= 1e-12 * mean_square / scale.step**2
+    return np.asarray(np.where(is_dust, 0.0, error))
+
+
+def item_unit(counts: Counts, scale: Scale) -> float:
+    """The points of a step as the cells have it, which rounding may set apart from the scale's."""
+    marks = counts.lowest[np.isfinite(counts.lowest)]
+    return float(marks.mean()) if scale.right_wrong and len(marks) else scale.step

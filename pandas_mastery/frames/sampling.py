@@ -1,0 +1,103 @@
+"""Halves of a test and samples of its students, for the report's experiment."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array, Floats, Ints
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.frames.counting import count
+from pandas_mastery.frames.cuts import Standard, read_cuts
+from pandas_mastery.frames.groups import Groups
+from pandas_mastery.frames.marks import Marks
+from pandas_mastery.frames.reader import Study, to_tally
+from pandas_mastery.frames.scale import Scale
+from pandas_mastery.frames.sheet import Sheet
+from pandas_mastery.frames.source import FrameSource
+
+
+def as_two_forms(study: Study) -> tuple[Study, Sheet, Ints]:
+    """Return a study of two forms, its sheet and each row's group, halving the test if need be."""
+    if not isinstance(study.source, FrameSource):
+        raise MasteryError("compare_methods samples rows, so it needs a pandas frame.")
+    part, layout, scale = study.source.part, study.layout, study.scale
+    sheet, groups = part.sheet(layout), part.groups.among(study.counts.keys)
+    if len(layout.forms) == 2:
+        return study, sheet, groups.codes
+    if not (layout.itemised and scale.right_wrong and scale.top >= 4):
+        raise MasteryError(
+            "compare_methods needs forms=[first, second] (two columns of scores, or two lists of "
+            "items), or at least four right/wrong items to cut into halves."
+        )
+    if study.keywords.reliability is not None:
+        raise MasteryError("reliability= describes the whole test, not its halves. Leave it out.")
+    halves = matched_halves(study.counts.item_sums.sum(axis=0))
+    sheet = replace(sheet, forms=[_marks(sheet.forms[0].points[half]) for half in halves])
+    counts = replace(count(sheet, groups, itemised=True), left_out=study.counts.left_out)
+    note = (
+        f"the forms are halves of {len(halves[0])} items, matched on difficulty; cuts are on a half"
+    )
+    halved = replace(
+        study,
+        layout=replace(layout, forms=[[layout.forms[0][i] for i in half] for half in halves]),
+        counts=counts,
+        scale=replace(scale, high=scale.step * len(halves[0])),
+        frame_note="; ".join(filter(None, [note, study.frame_note])),
+    )
+    return halved, sheet, groups.codes
+
+
+def matched_halves(easiness: Floats) -> list[list[int]]:
+    """Pair items of like difficulty, and deal each pair so that the halves' means stay level."""
+    order = np.argsort(easiness, kind="stable")
+    if len(order) % 2:
+        without = [np.delete(order, spare) for spare in range(0, len(order), 2)]
+        order = min(without, key=lambda rest: np.diff(easiness[rest])[::2].sum())
+    pairs = order.reshape(-1, 2)
+    gaps = easiness[pairs[:, 1]] - easiness[pairs[:, 0]]
+    halves: list[list[int]] = [[], []]
+    lead = 0.0
+    for pair in np.argsort(-gaps, kind="stable"):
+        behind = int(lead > 0)
+        halves[behind].append(int(pairs[pair, 1]))
+        halves[1 - behind].append(int(pairs[pair, 0]))
+        lead += -gaps[pair] if behind else gaps[pair]
+    return [sorted(half) for half in halves]
+
+
+def same_shares(standard: Standard, scale: Scale) -> Standard:
+    """Put cuts at the same shares of another scale."""
+    shares = [
+        f"{100 * share:.9f}%"
+        for share in standard.cuts.true.ravel() - 1e-11 * (standard.cuts.true.ravel() > 0)
+    ]
+    return read_cuts(scale, None, shares) if standard.is_levels else read_cuts(scale, shares, None)
+
+
+def draw_samples(
+    study: Study, sheet: Sheet, codes: Ints, size: int, replications: int, rng: np.random.Generator
+) -> Tally:
+    """Sample each group's students with replacement; every sample is a group of the tally."""
+    weights = sheet.present * (1.0 if sheet.weights is None else sheet.weights)
+    rows = np.flatnonzero(weights)
+    rows = rows[np.argsort(codes[rows], kind="stable")]
+    students = study.tally.size[:, None]
+    # Draws are shared, so that a group gets the samples that it would get alone.
+    places = np.cumsum(students)[:, None] - students * (1 - rng.random(replications * size))
+    drawn = rows[
+        np.minimum(
+            np.searchsorted(np.cumsum(weights[rows]), places.ravel(), "right"), len(rows) - 1
+        )
+    ]
+    present = np.repeat(students[:, 0] > 0, replications * size)
+    sample = Sheet([_marks(form.points[:, drawn] * present) for form in sheet.forms], present)
+    n_samples = len(students) * replications
+    groups = Groups(np.repeat(np.arange(n_samples), size), pd.RangeIndex(n_samples))
+    counts = count(sample, groups, itemised=study.layout.itemised)
+    return to_tally(counts, study.scale, study.keywords)
+
+
+def _marks(points: Array) -> Marks:
+    return Marks(points, None, None, np.full(len(points), np.nan))
