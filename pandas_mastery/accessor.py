@@ -8,7 +8,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from pandas_mastery import confirmatory
+from pandas_mastery import confirmatory, decisions
+from pandas_mastery.frames import description
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,8 +33,32 @@ def method(function: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[B
     return bound
 
 
-class MasteryAccessor(Bound):
+class TallyMethods(Bound):
+    """The methods that need only the tally, and so run on Dask too."""
+
+    consistency = method(decisions.consistency)
+    kappa = method(decisions.kappa)
+    accuracy = method(decisions.accuracy)
+    summary = method(decisions.summary)
+    crosstab = method(decisions.crosstab)
+    classify = method(decisions.classify)
+    reliability = method(decisions.reliability)
+    model_fit = method(decisions.model_fit)
+    fitted_scores = method(decisions.fitted_scores)
+    items_needed = method(decisions.items_needed)
+
+
+class MasteryAccessor(TallyMethods):
     """Would pass/fail decisions repeat, are they right, and does a grouping explain the data?"""
+
+    compare_methods = method(decisions.compare_methods)
+    score = method(decisions.score)
+
+    def __repr__(self) -> str:
+        return description.as_text(description.describe(self._data))
+
+    def _repr_html_(self) -> str:
+        return description.as_html(description.describe(self._data))
 
 
 for _name in ("permutation_test", "null_distribution", "contiguity_ratio"):

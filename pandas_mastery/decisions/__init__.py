@@ -1,0 +1,27 @@
+"""The public functions on pass/fail decisions: frame in, tidy frame out."""
+
+from pandas_mastery.decisions.agreement import accuracy, consistency, kappa, summary
+from pandas_mastery.decisions.coefficients import reliability
+from pandas_mastery.decisions.comparison import compare_methods
+from pandas_mastery.decisions.crosstabs import crosstab
+from pandas_mastery.decisions.fit import fitted_scores, model_fit
+from pandas_mastery.decisions.length import items_needed
+from pandas_mastery.decisions.moments import from_moments
+from pandas_mastery.decisions.scoring import score
+from pandas_mastery.decisions.students import classify
+
+__all__ = [
+    "accuracy",
+    "classify",
+    "compare_methods",
+    "consistency",
+    "crosstab",
+    "fitted_scores",
+    "from_moments",
+    "items_needed",
+    "kappa",
+    "model_fit",
+    "reliability",
+    "score",
+    "summary",
+]

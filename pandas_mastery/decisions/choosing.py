@@ -1,0 +1,60 @@
+"""Turns `method=` and `pool=` into the estimators that will run."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from pandas_mastery.errors import MasteryError, require_choice, show
+from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
+from pandas_mastery.estimators.model import Method
+from pandas_mastery.estimators.pooling import pooled
+from pandas_mastery.frames.reader import Study
+
+MethodNames: TypeAlias = str | Iterable[str] | None
+
+
+def choose_methods(
+    study: Study, names: MethodNames, *, pool: bool = False, needs_model: bool = False
+) -> list[Method]:
+    """Return the methods asked for. With `needs_model`, two-form agreement will not do."""
+    if not isinstance(pool, bool):
+        raise MasteryError(f"pool= is True or False, not {show(pool)}.")
+    applicable = [m for m in METHODS.values() if not _objection(study, m, needs_model)]
+    if names is None:
+        two_forms = TWO_FORMS_DEFAULT in applicable and not pool
+        methods = [TWO_FORMS_DEFAULT if two_forms else ONE_TEST_DEFAULT]
+    elif isinstance(names, str) and names == "all":
+        methods = applicable or [ONE_TEST_DEFAULT]
+    else:
+        several = isinstance(names, Iterable) and not isinstance(names, str)
+        asked = list(names) if several else [str(names)]
+        for name in asked or [""]:
+            require_choice("method", name, METHODS)
+        methods = [METHODS[name] for name in dict.fromkeys(asked)]
+    for method in methods:
+        if objection := _objection(study, method, needs_model):
+            offer = f' Use method="{applicable[0].name}".' if applicable else ""
+            raise MasteryError(f'The method "{method.name}" {objection}.{offer}')
+    if not pool:
+        return methods
+    if methods != [ONE_TEST_DEFAULT]:
+        raise MasteryError(f'pool=True works only with method="{ONE_TEST_DEFAULT.name}".')
+    return [pooled(study.whole, study.tally)]
+
+
+def _objection(study: Study, method: Method, needs_model: bool) -> str:
+    """Say why a method does not apply, or return nothing if it does."""
+    scale, given = study.scale, study.keywords.reliability is not None
+    if method.needs_two_forms:
+        if len(study.layout.forms) < 2:
+            return "compares two sittings, so it needs forms=[first, second]"
+        if needs_model:
+            return "only counts agreement, and has no model of true scores"
+    elif scale.labels is not None:
+        return "needs scores, and the forms hold only decisions"
+    elif not scale.top > 0 or not (scale.right_wrong or given or study.layout.itemised):
+        return "needs to know the test: pass n_items=, or max_score= and reliability="
+    elif method.needs_right_wrong and not scale.right_wrong:
+        return "needs right/wrong items, or their totals with n_items="
+    if given and not method.takes_reliability:
+        return "cannot use reliability=, so leave that out or change the method"
+    return ""

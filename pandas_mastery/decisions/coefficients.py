@@ -1,0 +1,107 @@
+"""The reliability of the scores themselves."""
+
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array
+from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.results import head_count, tidy
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.estimators import dependability
+from pandas_mastery.estimators.model import (
+    EQUAL_SCORES,
+    NO_STUDENTS,
+    ONE_ITEM,
+    ONE_STUDENT,
+    Figures,
+    Notes,
+)
+from pandas_mastery.frames.cuts import CutList, read_cuts
+from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.keywords import Reading
+from pandas_mastery.frames.reader import Study, item_error, item_unit, read
+
+
+@public
+def reliability(
+    data: Data, cut: CutList = None, *, by: By = None, **reading: Unpack[Reading]
+) -> pd.DataFrame:
+    """Compute the classical coefficients of reliability and dependability.
+
+    Parameters
+    ----------
+    %(data)s
+    cut : number, str or list, optional
+        Add the coefficients for distances from this passing score.
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        `alpha` (KR-20 for right/wrong items), `kr21`, the standard error of measurement `sem`,
+        and Brennan and Kane's `phi`. With a cut, also their `phi_cut` and Livingston's `k2`.
+
+    Examples
+    --------
+    >>> district = pm.datasets.simulated_district()
+    >>> district.mastery.reliability()[["mean", "sd", "alpha", "kr21", "sem"]].round(2)
+    XXX
+
+    A student's score typically lies about two points from their true score.
+    """
+    study = read(data, by, reading)
+    tally, scale = study.tally, study.scale
+    if scale.labels is not None:
+        raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
+    figures, error = _coefficients(study)
+    columns: dict[str, Array] = {"n": head_count(tally.size), **figures}
+    columns = {name: values[:, None] for name, values in columns.items()}
+    shape = (tally.n_groups, 1)
+    if cut is not None:
+        standard = read_cuts(scale, cut, None)
+        passing, shape = standard.cuts.passing[:, 0], (tally.n_groups, standard.cuts.count)
+        columns = {"cut": standard.shown.T, **columns}
+        columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
+        columns["k2"] = dependability.livingston_k2(tally, passing)
+    return tidy(study, shape, columns, [_why_undefined(study)])
+
+
+def _coefficients(study: Study) -> tuple[Figures, Array]:
+    """Return the columns that need no cut, and the error variance of absolute decisions."""
+    tally, scale, counts = study.tally, study.scale, study.counts
+    unknown = np.full(tally.n_groups, np.nan)
+    alpha = phi = unknown
+    error = dependability.binomial_error(tally) if scale.right_wrong else unknown
+    if tally.itemised:
+        relative = item_error(counts, scale, tally)
+        item_means = counts.item_sums / tally.size[:, None] / item_unit(counts, scale)
+        alpha = np.where(tally.variance > 0, 1 - relative / tally.variance, np.nan)
+        error = dependability.absolute_error(tally, relative, item_means)
+        phi = dependability.phi(tally.corrected(tally.variance - relative, ddof=1), error)
+    return {
+        "mean": scale.low + tally.mean * scale.step,
+        "sd": np.sqrt(tally.corrected(tally.variance)) * scale.step,
+        "alpha": alpha,
+        "kr21": tally.kr21,
+        "sem": tally.sem * scale.step,
+        "phi": np.where(tally.variance > 0, phi, np.nan),
+    }, error
+
+
+def _why_undefined(study: Study) -> Notes:
+    tally = study.tally
+    size = tally.size[:, None]
+    one_item = study.counts.item_sums.shape[1] == 1 or (tally.right_wrong and tally.top < 2)
+    return {
+        NO_STUDENTS: size == 0,
+        ONE_STUDENT: (size > 0) & (size <= 1),
+        EQUAL_SCORES: (size > 1) & (tally.variance[:, None] == 0),
+        ONE_ITEM: np.array(one_item),
+        "alpha and phi need item scores": np.array(not tally.itemised),
+        "KR-21 needs right/wrong items": np.array(not tally.right_wrong),
+        "the reliability is negative: the scores vary less than error would": (
+            tally.reliability[:, None] < 0
+        ),
+    }

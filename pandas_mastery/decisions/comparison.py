@@ -1,0 +1,131 @@
+"""The report's experiment, on the user's own data."""
+
+from collections.abc import Iterable
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Floats, Seed
+from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.estimates import generator, measure
+from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.results import standard_column, tidy
+from pandas_mastery.errors import MasteryError, require_whole
+from pandas_mastery.estimators.indices import Agreement
+from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
+from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
+from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.frames.cuts import CutList, Levels, Standard, read_cuts
+from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.keywords import Reading
+from pandas_mastery.frames.reader import read
+from pandas_mastery.frames.sampling import as_two_forms, draw_samples, same_shares
+
+_MOST_MARKS = 10**9
+
+
+@public
+def compare_methods(
+    data: Data,
+    cut: CutList = None,
+    sizes: int | Iterable[int] = (30, 300),
+    replications: int = 50,
+    *,
+    levels: Levels = None,
+    method: MethodNames = "all",
+    rng: Seed = None,
+    by: By = None,
+    **reading: Unpack[Reading],
+) -> pd.DataFrame:
+    """See how far each method's estimates fall from the agreement between two real forms.
+
+    The frame is the population, and its two forms' agreement is the parameter. Each method
+    estimates that from repeated samples, drawn with replacement; one-test methods see only the
+    first form. A single set of right/wrong items is first cut into halves matched on
+    difficulty, and the cuts become the same shares of a half.
+
+    Parameters
+    ----------
+    %(data)s
+    %(cut)s
+    sizes : int or list, default (30, 300)
+        The numbers of students in a sample.
+    replications : int, default 50
+        The number of samples of each size.
+    %(levels)s
+    method : str or list, default "all"
+        Any of the methods of `consistency`.
+    %(rng)s
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        A row per group, cut, method and size: the `parameter`, and the estimates' `mean`,
+        `bias` and `rmse`. The report calls the last the standard error.
+
+    Examples
+    --------
+    >>> district = pm.datasets.simulated_district(classrooms=60)
+    >>> table = district.mastery.compare_methods(
+    ...     "70%", sizes=30, method=["swaminathan", "huynh"], rng=0,
+    ...     forms=["total", "retest_total"], n_items=20,
+    ... )
+    >>> table[["method", "parameter", "mean", "rmse"]].round(2)
+    XXX
+
+    As the report found, one test gives a class a steadier estimate than two do.
+    """
+    sizes = [
+        require_whole("sizes", n, 2) for n in (sizes if isinstance(sizes, Iterable) else [sizes])
+    ]
+    replications = require_whole("replications", replications)
+    original = read(data, by, reading)
+    study, sheet, codes = as_two_forms(original)
+    marks = study.tally.n_groups * replications * sum(sizes) * (len(sheet.forms[0].points) + 20)
+    if not 0 < marks <= _MOST_MARKS:
+        raise MasteryError(
+            "compare_methods needs at least one size, and its samples may hold up to 10^9 marks. "
+            "Pass fewer groups, sizes or replications."
+        )
+    standard = read_cuts(
+        study.scale if cut is None and levels is None else original.scale, cut, levels
+    )
+    if study is not original and not (cut is None and levels is None):
+        standard = same_shares(standard, study.scale)
+    methods, random = choose_methods(study, method), generator(rng)
+
+    shape = (study.tally.n_groups, standard.cuts.count, len(methods), len(sizes))
+    parameter = _consistency([TWO_FORMS_DEFAULT], study.tally, standard)
+    mean, rmse, lost = np.empty(shape), np.empty(shape), np.empty(shape, dtype=np.bool_)
+    for place, size in enumerate(sizes):
+        samples = draw_samples(study, sheet, codes, size, replications, random)
+        estimates = _consistency(methods, samples, standard).reshape(shape[0], -1, *shape[1:3])
+        defined = np.isfinite(estimates).sum(axis=1)
+        mean[..., place] = np.nansum(estimates, axis=1) / defined
+        rmse[..., place] = np.sqrt(np.nansum((estimates - parameter[:, None]) ** 2, 1) / defined)
+        lost[..., place] = defined < replications
+    columns = {
+        name: np.asarray(values)[..., None] for name, values in standard_column(standard).items()
+    }
+    columns |= {
+        "method": np.array([chosen.name for chosen in methods], dtype=object)[:, None],
+        "size": np.array(sizes),
+        "parameter": parameter[..., None],
+        "mean": mean,
+        "bias": mean - parameter[..., None],
+        "rmse": rmse,
+    }
+    notes: Notes = {"samples that could not be fitted are left out": lost}
+    return tidy(study, shape, columns, [notes])
+
+
+def _consistency(methods: list[Method], tally: Tally, standard: Standard) -> Floats:
+    cuts = standard.cuts
+
+    def read_model(model: Model) -> Figures:
+        return measure(model, cuts, {"consistency"}, Agreement())
+
+    found = evaluate_each(methods, tally, read_model, ["consistency"], (cuts.count,), cuts.width)
+    return found.figures["consistency"]

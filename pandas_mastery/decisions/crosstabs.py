@@ -1,0 +1,88 @@
+"""The tables from which the indices are read."""
+
+from collections.abc import Iterable
+from typing import Any, Literal, Unpack
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.public import public
+from pandas_mastery.errors import require_choice
+from pandas_mastery.estimators.model import Figures, Model, evaluate_each
+from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
+from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.keywords import Reading
+from pandas_mastery.frames.reader import read
+
+
+@public
+def crosstab(
+    data: Data,
+    cut: CutList = None,
+    *,
+    levels: Levels = None,
+    against: Literal["retest", "truth"] = "retest",
+    method: MethodNames = None,
+    true_cut: CutList = None,
+    pool: bool = False,
+    by: By = None,
+    **reading: Unpack[Reading],
+) -> pd.DataFrame:
+    """Tabulate the shares of students by their level on two forms, or by true and observed level.
+
+    Parameters
+    ----------
+    %(data)s
+    %(cut)s
+    %(levels)s
+    against : {"retest", "truth"}, default "retest"
+        Whether the rows are the first form and the columns a retest, or the rows are the truth
+        and the columns the decision.
+    %(method)s
+    %(true_cut)s
+    %(pool)s
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        Shares that sum to 1. Groups, several cuts and several methods add levels to the index.
+        A table is NaN where `summary` has NaN, and that method's note says why.
+
+    Examples
+    --------
+    >>> pm.datasets.simulated_district().mastery.crosstab("70%", against="truth").round(2)
+    XXX
+
+    More students pass without mastery than fail with it.
+    """
+    require_choice("against", against, ("retest", "truth"))
+    study = read(data, by, reading)
+    standard = read_cuts(study.scale, cut, levels, true_cut)
+    methods = choose_methods(study, method, pool=pool, needs_model=against == "truth")
+    cuts, names = standard.cuts, standard.names
+
+    def measure(model: Model) -> Figures:
+        return {"table": model.retest(cuts) if against == "retest" else model.reachable_truth(cuts)}
+
+    shape = (cuts.count, len(names), len(names))
+    found = evaluate_each(methods, study.tally, measure, ["table"], shape, cuts.width)
+    tables = np.moveaxis(found.figures["table"], -1, 2)
+    rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
+    group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
+    keys = study.groups.keys
+    index: list[pd.Index[Any]] = []
+    if keys is not None:
+        index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
+    if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
+        index.append(pd.Index(standard.shown[which_cut, 0], name="cut"))
+    if len(methods) > 1:
+        index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
+    index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
+    table = pd.DataFrame(
+        tables.reshape(-1, len(names)),
+        index=pd.MultiIndex.from_arrays(index) if len(index) > 1 else index[0],
+        columns=pd.Index(names, name=columns, tupleize_cols=False),
+    )
+    return table if study.groups.as_index else table.reset_index(allow_duplicates=True)

@@ -1,0 +1,177 @@
+"""Runs each method over all groups and cuts, and tabulates the figures that a caller wants."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array, Mask, Seed
+from pandas_mastery.decisions.results import lead_columns, tidy
+from pandas_mastery.errors import MasteryError, require_number, show
+from pandas_mastery.estimators import indices
+from pandas_mastery.estimators.intervals import Interval, bootstrap_intervals, two_form_intervals
+from pandas_mastery.estimators.levels import Cuts
+from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
+from pandas_mastery.estimators.model import (
+    EQUAL_SCORES,
+    ONE_ITEM,
+    Figures,
+    Method,
+    Model,
+    Notes,
+    evaluate,
+    evaluate_each,
+)
+from pandas_mastery.frames.cuts import Standard
+from pandas_mastery.frames.reader import Study
+
+_NO_INTERVAL = "too few resamples could be fitted to give an interval"
+_OF_RETEST = {"consistency", "chance", "kappa"}
+_OF_TRUTH = {"accuracy", "false_pass", "false_fail", "sensitivity", "specificity"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """The columns to compute, and those of them that get an interval."""
+
+    columns: tuple[str, ...]
+    uncertain: tuple[str, ...] = ()
+    confidence: float | None = None
+    rule: indices.Agreement = field(default_factory=indices.Agreement)
+    rng: Seed = None
+
+
+def generator(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise MasteryError(f"rng= takes a seed or a Generator, not {show(rng)}.") from None
+
+
+def tabulate(
+    study: Study, standard: Standard, methods: list[Method], request: Request
+) -> pd.DataFrame:
+    """Return a row per group, classification and method."""
+    if request.confidence is not None:
+        require_number("confidence", request.confidence)
+        if not 0 < request.confidence < 1:
+            raise MasteryError(f"confidence={request.confidence} must be a share, such as 0.95.")
+    tally, cuts = study.tally, standard.cuts
+    wanted = set(request.columns) & (_OF_RETEST | _OF_TRUTH | {"reliability", "sem"})
+    figures, notes, fitted = evaluate_each(
+        methods,
+        tally,
+        lambda model: measure(model, cuts, wanted, request.rule),
+        wanted,
+        (cuts.count,),
+        cuts.width,
+    )
+    if "sem" in figures:
+        figures["sem"] *= study.scale.step
+    if "reliability" in figures and study.scale.is_nominal:
+        figures["reliability"][:] = np.nan
+    reasons = _why_undefined(study, cuts, methods, figures)
+    notes |= {text: applies & fitted | notes.get(text, False) for text, applies in reasons.items()}
+    known = figures | _described(study, standard, request)
+    columns = lead_columns(study, standard, [method.name for method in methods])
+    columns |= {name: known[name] for name in request.columns}
+    if request.confidence is not None:
+        seed = int(generator(request.rng).integers(2**63))
+        each = [
+            _intervals(
+                study,
+                cuts,
+                method,
+                request,
+                {n: figures[n][..., place] for n in request.uncertain},
+                seed,
+            )
+            for place, method in enumerate(methods)
+        ]
+        for name in request.uncertain:
+            parts = np.stack([intervals[name] for intervals in each], axis=-1)
+            titles = [f"{name}_{part}" for part in Interval._fields]
+            columns |= zip(
+                titles if len(request.uncertain) > 1 else ("se", "ci_low", "ci_high"),
+                parts,
+                strict=True,
+            )
+            lost = np.isfinite(figures[name]) & np.isnan(parts[0])
+            notes[_NO_INTERVAL] = lost | notes.get(_NO_INTERVAL, False)
+    return tidy(study, (tally.n_groups, cuts.count, len(methods)), columns, [notes])
+
+
+def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement) -> Figures:
+    """Read the wanted figures from a model, by (group, classification)."""
+    figures: Figures = {"reliability": model.reliability[:, None]}
+    if wanted & _OF_RETEST:
+        figures |= indices.agreement(model.retest(cuts), rule)
+    if wanted & _OF_TRUTH:
+        figures |= indices.correctness(model.reachable_truth(cuts))
+    if "sem" in wanted:
+        figures["sem"] = model.sem[:, None]
+    return {name: values for name, values in figures.items() if name in wanted}
+
+
+def _described(study: Study, standard: Standard, request: Request) -> dict[str, Array]:
+    """The columns that no method has a say in."""
+    tally, scale = study.tally, study.scale
+    columns: dict[str, Array] = {}
+    if "mean" in request.columns:
+        columns["mean"] = (scale.low + tally.mean * scale.step)[:, None, None]
+        columns["sd"] = (np.sqrt(tally.corrected(tally.variance)) * scale.step)[:, None, None]
+        if scale.labels is not None and len(scale.labels.names) > 2:
+            columns["mean"] = columns["sd"] = np.array(np.nan)
+    if "true_cut" in request.columns:
+        columns["true_cut"] = standard.true_points[None, :, :1]
+        if standard.is_levels:
+            columns["true_cut"] = np.empty(1, dtype=object)
+            columns["true_cut"][0] = tuple(standard.true_points[0].tolist())
+    return columns
+
+
+def _intervals(
+    study: Study, cuts: Cuts, method: Method, request: Request, estimates: Figures, seed: int
+) -> dict[str, Interval]:
+    tally, confidence = study.tally, request.confidence or 0.0
+    if method.needs_two_forms:
+        shapes = {"table": (cuts.count, cuts.n_levels, cuts.n_levels)}
+        found = evaluate(method, tally, lambda m: {"table": m.retest(cuts)}, shapes, cuts.width)
+        known = two_form_intervals(found.figures["table"], tally.size, request.rule, confidence)
+        unknown = Interval(*np.full((3, tally.n_groups, cuts.count), np.nan))
+        return {name: known.get(name, unknown) for name in estimates}
+    return bootstrap_intervals(
+        method,
+        method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT,
+        tally,
+        lambda model: measure(model, cuts, set(estimates), request.rule),
+        estimates,
+        cuts.width,
+        confidence,
+        seed,
+    )
+
+
+def _why_undefined(study: Study, cuts: Cuts, methods: list[Method], figures: Figures) -> Notes:
+    def lacks(name: str) -> Mask:
+        return np.isnan(figures.get(name, np.zeros(1)))
+
+    tally = study.tally
+    observed = np.array([method.needs_two_forms for method in methods])
+    one_item = ~observed & (tally.top < 2)
+    no_reliability = (
+        "unordered labels have no reliability" if study.scale.is_nominal else EQUAL_SCORES
+    )
+    no_rates = "nobody's true score is on one side of the cut"
+    if cuts.n_levels > 2:
+        no_rates = "sensitivity and specificity need a single cut"
+    return {
+        no_reliability: lacks("reliability") & ~one_item,
+        ONE_ITEM: lacks("reliability") & one_item,
+        "kappa is undefined when chance alone gives full agreement": lacks("kappa"),
+        "nobody can reach a true cut at the top of the scale": lacks("accuracy") & ~observed,
+        "two forms show agreement, not accuracy": lacks("accuracy") & observed,
+        no_rates: (lacks("sensitivity") | lacks("specificity")) & ~lacks("accuracy"),
+        "one student has no standard deviation": (tally.size <= tally.ddof)[:, None, None]
+        & ("sem" in figures),
+    }

@@ -1,0 +1,125 @@
+"""Does a method's model describe the scores?"""
+
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.results import head_count, tidy
+from pandas_mastery.estimators.goodness import chi_square
+from pandas_mastery.estimators.levels import binned, score_edges
+from pandas_mastery.estimators.model import Figures, Model, OneTestModel, evaluate_each
+from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.keywords import Reading
+from pandas_mastery.frames.reader import read
+
+
+@public
+def model_fit(
+    data: Data, *, method: MethodNames = "all", by: By = None, **reading: Unpack[Reading]
+) -> pd.DataFrame:
+    """Test each method's fitted score distribution against the observed one.
+
+    Neighbouring scores are joined until each class expects five students. With thousands of
+    students almost any model is rejected, so compare `chi2 / df` across methods.
+
+    Parameters
+    ----------
+    %(data)s
+    method : str or list, default "all"
+        Any of the one-test methods of `consistency`.
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        A row per group and method, with Pearson's `chi2`, its `df` and `pvalue`. The default
+        method's `df` is fractional, as its fit is smoothed.
+
+    Examples
+    --------
+    >>> district = pm.datasets.simulated_district(classrooms=40)
+    >>> fit = district.mastery.model_fit(method=["empirical-bayes", "peng-subkoviak"])
+    >>> fit[["method", "chi2", "df", "pvalue"]].round(2)
+    XXX
+
+    The scores are skewed, so the normal model does not fit.
+    """
+    study = read(data, by, reading)
+    methods, tally = choose_methods(study, method, needs_model=True), study.tally
+    edges = score_edges(tally.top)
+
+    def measure(model: Model) -> Figures:
+        assert isinstance(model, OneTestModel)
+        return chi_square(binned(model.tally, edges), _expected(model, edges), model.parameters())
+
+    shape = (tally.n_groups, len(methods))
+    figures, notes, _ = evaluate_each(
+        methods, tally, measure, ("chi2", "df", "pvalue"), (), len(edges) / 8
+    )
+    notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
+        figures["chi2"]
+    )
+    names = np.array([chosen.name for chosen in methods], dtype=object)
+    columns = {"method": names, "n": head_count(tally.size)[:, None], **figures}
+    return tidy(study, shape, columns, [notes])
+
+
+@public
+def fitted_scores(
+    data: Data, *, method: MethodNames = None, by: By = None, **reading: Unpack[Reading]
+) -> pd.DataFrame:
+    """Count the students at each score, as observed and as a method's model expects.
+
+    Parameters
+    ----------
+    %(data)s
+    method : str or list, optional
+        Any of the one-test methods of `consistency`.
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        A row per group, score and method, with the `observed` and `fitted` numbers of students.
+        Scales that are continuous or longer than 300 steps are binned, and `score` is the
+        middle of the bin.
+
+    Examples
+    --------
+    >>> test = pm.datasets.four_item_test()
+    >>> table = test.mastery.fitted_scores(
+    ...     score="total", counts="students", n_items=4, method="huynh", ddof=0
+    ... )
+    >>> table["fitted"].round(1).tolist()
+    XXX
+
+    The report's example is almost exactly a beta-binomial: its counts are 8, 25, 34, 25 and 8.
+    """
+    study = read(data, by, reading)
+    methods, tally = choose_methods(study, method, needs_model=True), study.tally
+    edges = score_edges(tally.top)
+    shape = (tally.n_groups, len(edges) - 1, len(methods))
+    figures, notes, _ = evaluate_each(
+        methods,
+        tally,
+        lambda model: {"fitted": _expected(model, edges)},
+        ("fitted",),
+        shape[1:2],
+        len(edges) / 8,
+    )
+    columns = {
+        "score": study.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
+        "method": np.array([chosen.name for chosen in methods], dtype=object),
+        "observed": head_count(binned(tally, edges))[..., None],
+        **figures,
+    }
+    return tidy(study, shape, columns, [notes])
+
+
+def _expected(model: Model, edges: Floats) -> Floats:
+    assert isinstance(model, OneTestModel)
+    return model.score_shares(edges) * model.tally.size[:, None]

@@ -1,0 +1,98 @@
+"""How long must the test be?"""
+
+from typing import Literal, Unpack
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.decisions.choosing import choose_methods
+from pandas_mastery.decisions.estimates import measure
+from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.results import lead_columns, tidy
+from pandas_mastery.errors import MasteryError, require_choice, require_number
+from pandas_mastery.estimators.grid import GridModel
+from pandas_mastery.estimators.indices import Agreement
+from pandas_mastery.estimators.lengthening import shortest_test
+from pandas_mastery.estimators.model import Figures, Model, evaluate_each
+from pandas_mastery.estimators.tally import MOST_ITEMS
+from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
+from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.keywords import Reading
+from pandas_mastery.frames.reader import read
+
+
+@public
+def items_needed(
+    data: Data,
+    cut: CutList = None,
+    target: float = 0.9,
+    index: Literal["consistency", "kappa", "accuracy"] = "consistency",
+    *,
+    levels: Levels = None,
+    pool: bool = False,
+    by: By = None,
+    **reading: Unpack[Reading],
+) -> pd.DataFrame:
+    """Find the shortest test of like items on which the decisions would reach a target.
+
+    The default method's true scores are kept, and the cut stays the same share of the test.
+    Rounding that cut to whole items makes the index rise unevenly, so a slightly longer test
+    can fall just short again.
+
+    Parameters
+    ----------
+    %(data)s
+    %(cut)s
+    target : float, default 0.9
+        The value that the index should reach.
+    index : {"consistency", "kappa", "accuracy"}, default "consistency"
+        The index that should reach it.
+    %(levels)s
+    %(pool)s
+    %(reading)s
+
+    Returns
+    -------
+    DataFrame
+        A row per group and cut: `n_items` and the index's `current` value, then `items_needed`
+        and the value `reached` there. Where the frame has scale scores, items are effective
+        items.
+
+    Examples
+    --------
+    >>> district = pm.datasets.simulated_district()
+    >>> table = district.mastery.items_needed("70%", target=0.9)
+    >>> table[["n_items", "current", "items_needed", "reached"]].round(2)
+    XXX
+
+    Halving the share of decisions that would change takes about four times the items.
+    """
+    require_choice("index", index, ("consistency", "kappa", "accuracy"))
+    if not 0 < require_number("target", target) < 1:
+        raise MasteryError(f"target={target} must be a share below 1, such as 0.9.")
+    study = read(data, by, reading)
+    standard, tally = read_cuts(study.scale, cut, levels), study.tally
+    methods, cuts = choose_methods(study, None, pool=pool, needs_model=True), standard.cuts
+    known_length = tally.top if tally.right_wrong else study.counts.item_sums.shape[1]
+
+    def search(model: Model) -> Figures:
+        assert isinstance(model, GridModel)
+        n_items = known_length or round(float(model.grid.lengths.max()))
+        return {
+            "n_items": np.full((model.tally.n_groups, 1), float(n_items)),
+            "current": measure(model, cuts, {index}, Agreement())[index],
+            **shortest_test(model, cuts, n_items, index, target),
+        }
+
+    names = ("n_items", "current", "items_needed", "reached")
+    figures, notes, _ = evaluate_each(methods, tally, search, names, (cuts.count,), cuts.width)
+    unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["n_items"])
+    notes[f"no test of up to {MOST_ITEMS:,} items reaches the target"] = unmet
+    notes["items are effective items"] = np.array(not known_length)
+    columns = lead_columns(study, standard, [methods[0].name])
+    columns |= {
+        "index": np.array(index, dtype=object),
+        "target": np.array(float(target)),
+        **figures,
+    }
+    return tidy(study, (tally.n_groups, cuts.count, 1), columns, [notes])

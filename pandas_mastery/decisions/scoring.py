@@ -1,0 +1,143 @@
+"""Marks raw answers against a key."""
+
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array
+from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.frames.cells import distinct_cells, is_blank, tidy_text
+from pandas_mastery.frames.columns import find_column, find_columns
+from pandas_mastery.frames.groups import Data, split
+from pandas_mastery.frames.keywords import Columns
+from pandas_mastery.frames.mishaps import refuse_misloaded
+from pandas_mastery.frames.recognition import find_answers
+from pandas_mastery.frames.survey import Survey
+
+Key: TypeAlias = "Mapping[Any, Any] | pd.Series[Any] | str | list[Any]"
+
+
+def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFrame:
+    """Turn the keyed columns of answers into 1 for right and 0 for wrong.
+
+    Case and spaces are ignored, and blanks stay blank.
+
+    Parameters
+    ----------
+    data : DataFrame
+        Answers, with a row per student.
+    key : dict, Series, str or list
+        The right answers: by column (``{"q1": "B", "q2": ["A", "C"]}``), or in the order of the
+        items (``"BDAC"``, ``"B D A|C"``). A list, or ``|`` in text, allows several answers.
+    items : list or regex, optional
+        The columns that a key in order refers to, where they cannot be recognised.
+
+    Returns
+    -------
+    DataFrame
+        The same rows and columns, with the keyed ones scored.
+
+    Examples
+    --------
+    >>> answers = pd.DataFrame({"q1": ["B", " b", "C"], "q2": ["A", None, "D"]})
+    >>> answers.mastery.score({"q1": "B", "q2": ["A", "D"]})
+       q1   q2
+    0   1  1.0
+    1   1  NaN
+    2   0  1.0
+    """
+    frame, _ = split(data)
+    survey = Survey.of(frame)
+    try:
+        right = _read_key(survey, key, items)
+    except MasteryError:
+        refuse_misloaded(survey)
+        raise
+    marks = {p: _mark(frame.iloc[:, p], answers) for p, answers in right.items()}
+    unmatched = [
+        p for p, marked in marks.items() if (marked == 0).any() and not (marked == 1).any()
+    ]
+    # A few students can all miss an item, but a key that nobody ever matches is the wrong key.
+    if sum((marks[p] == 0).sum() for p in unmatched) >= 10 and 2 * len(unmatched) > len(marks):
+        first = unmatched[0]
+        raise MasteryError(
+            f"Nobody gave the keyed answer in {listing([survey.names[p] for p in unmatched], 3)}: "
+            f"the key has {listing(sorted(right[first]))} where the answers are "
+            f"{listing(distinct_cells(frame.iloc[:, first])[1])}. Write the key as the answers are "
+            "written, and check that the frame is not scored already."
+        )
+    scored = frame.copy()
+    for position, marked in marks.items():
+        scored.isetitem(position, marked)
+    return scored
+
+
+def _read_key(survey: Survey, key: object, items: "Columns | None") -> dict[int, set[str]]:
+    names = survey.names
+    in_order = isinstance(key, pd.Series) and isinstance(key.index, pd.RangeIndex)
+    if isinstance(key, Mapping | pd.Series) and not (in_order and not set(key.index) <= set(names)):  # type: ignore[union-attr]
+        if items is not None:
+            raise MasteryError("A key by column names its own items. Leave items= out.")
+        positions = [find_column(names, name, "key") for name, _ in key.items()]
+        answers = [answer for _, answer in key.items()]
+        if len(set(positions)) < len(positions):
+            raise MasteryError("The key names a column twice. Put its answers in one list.")
+    elif isinstance(key, str | list | tuple | np.ndarray | pd.Series):
+        answers = (
+            _split(key)
+            if isinstance(key, str)
+            else list(np.atleast_1d(key) if isinstance(key, np.ndarray) else key)
+        )
+        positions = find_answers(survey) if items is None else find_columns(names, items, "items")
+        if isinstance(key, str) and len(answers) != len(positions):
+            answers = re.findall(r"[^\s,;|/](?:[|/][^\s,;|/])*", key)
+        if len(answers) != len(positions):
+            raise MasteryError(
+                f"The key has {len(answers)} answers for {len(positions)} columns "
+                f"({listing([names[p] for p in positions], 3)}). Name the columns with items=, or "
+                "give the key as a dict."
+            )
+    else:
+        raise MasteryError(
+            f"key= takes a dict, a Series or a string, not {type(key).__name__}. From a table of "
+            'items and answers, pass table.set_index("item")["answer"].'
+        )
+    if not positions:
+        raise MasteryError("The key is empty.")
+    return {p: _allowed(names[p], answer) for p, answer in zip(positions, answers, strict=True)}
+
+
+def _split(key: str) -> list[Any]:
+    return [answer for answer in re.split(r"\s*[,;]\s*|\s+", key.strip()) if answer]
+
+
+def _allowed(name: Hashable, answer: object) -> set[str]:
+    several = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
+    answers = list(answer) if several else [answer]  # type: ignore[call-overload]
+    if isinstance(answer, str) and (
+        "|" in answer or re.fullmatch(r"\s*[^\W\d](\s*/\s*[^\W\d])+\s*", answer)
+    ):
+        answers += re.split(r"\|" if "|" in answer else "/", answer)
+    allowed = {_plain(one) for one in answers if not (pd.api.types.is_scalar(one) and pd.isna(one))}
+    if not allowed - {""}:
+        raise MasteryError(f"The key has no answer for {show(name)}. Add one, or leave it out.")
+    return allowed - {""}
+
+
+def _plain(answer: object) -> str:
+    """Reduce an answer to what counts, so that " b" is "B" and 2.0 is "2"."""
+    text = re.sub(r"(?<!\d) | (?!\d)", "", tidy_text(answer))
+    if re.fullmatch(r"[+-]?\d*[.,]?\d+", text):
+        return repr(float(text.replace(",", "."))).removesuffix(".0")
+    return text
+
+
+def _mark(answers: "pd.Series[Any]", allowed: set[str]) -> Array:
+    codes, cells = distinct_cells(answers)
+    texts = [_plain(cell) for cell in cells]
+    marks = [1.0 if text in allowed else np.nan if is_blank(text) else 0.0 for text in texts]
+    marked = np.array([*marks, np.nan])[codes]
+    return marked if np.isnan(marked).any() else marked.astype(np.int64)
