@@ -99,13 +99,13 @@ def distance(
 
     Examples
     --------
-    On the first two tests alone, distances within subgroups are 59% below the average:
+    On the first two tests alone, distances within subgroups are 56% below the average:
 
     >>> near = pm.distance(["y1", "y2"], metric="cityblock")
     >>> result = pm.datasets.profiles().mastery.permutation_test("subgroup", proximity=near)
     >>> result[["test", "statistic"]].round(2)
        test  statistic
-    0  mrpp       0.59
+    0  mrpp       0.56
     """
     require_choice("metric", metric, METRICS)
     _require_flag("standardize", standardize)

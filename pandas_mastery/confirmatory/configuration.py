@@ -45,6 +45,11 @@ def scaling(
 
     >>> places = pm.scaling(pm.datasets.nations(), pm.datasets.nations_communist())
     >>> places.loc[["Russia", "Yugoslavia", "Brazil"]].round(1)
+                  x    y       read_as hypothesis
+    nation
+    Russia     -0.3 -0.8  similarities       True
+    Yugoslavia -0.4 -0.7  similarities       True
+    Brazil      0.4  0.9  similarities      False
     """
     if not (similarity is None or isinstance(similarity, bool | np.bool_)):
         raise MasteryError(f"similarity= takes True or False, not {show(similarity)}.")

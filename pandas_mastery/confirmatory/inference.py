@@ -10,7 +10,7 @@ from pandas_mastery.confirmatory.runs import make_plan, run_groups, run_structur
 from pandas_mastery.confirmatory.structures import SquaredDiff
 from pandas_mastery.confirmatory.study import read_study
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.permutation import statistics
+from pandas_mastery.permutation.statistics import Geary
 
 Relation: TypeAlias = Any  # a column's name, a Series, a square matrix or a builder's result
 StatisticName: TypeAlias = Literal["pearson", "spearman", "mrpp"]
@@ -84,7 +84,7 @@ def permutation_test(
     >>> result = pm.datasets.nations().mastery.permutation_test(communist, alternative="less")
     >>> result[["r", "z", "pvalue", "method", "n_resamples"]].round(3)
            r      z  pvalue method  n_resamples
-    0 -0.342 -3.005    0.01  exact          495
+    0 -0.342 -2.797    0.01  exact          495
     """
     plan = make_plan(method, n_resamples, rng)
     run = run_structure(data, structure, proximity, statistic, alternative, strata, by, plan)
@@ -177,4 +177,4 @@ def contiguity_ratio(
     """
     plan = make_plan(method, n_resamples, rng)
     study = read_study(data, SquaredDiff(value), proximity, strata, by, profiles=False)
-    return run_groups(study, "contiguity_ratio", statistics.geary, alternative, plan).results()
+    return run_groups(study, Geary, alternative, plan).results()

@@ -1,6 +1,5 @@
 """Runs a test on each group, and lays the outcomes out as the public tables."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,18 +12,12 @@ from pandas_mastery.confirmatory.structures import OfVariable, interpret
 from pandas_mastery.confirmatory.study import Study, read_study
 from pandas_mastery.errors import MasteryError, require_choice, require_whole, show
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.permutation import statistics
-from pandas_mastery.permutation.comparison import Comparison
+from pandas_mastery.permutation.outcome import ALTERNATIVES, Outcome, run_test
 from pandas_mastery.permutation.pairs import Labels
-from pandas_mastery.permutation.reference import METHODS, MOST_ARRANGEMENTS, MOST_KEPT, Plan
+from pandas_mastery.permutation.plan import METHODS, MOST_ARRANGEMENTS, Plan
+from pandas_mastery.permutation.statistics import Geary, Mrpp, Pearson, Spearman, Statistic
 
-Definition = Callable[[Comparison], statistics.Statistic]
-
-_STATISTICS: dict[str | None, Definition] = {
-    "pearson": statistics.pearson,
-    "spearman": statistics.spearman,
-    "mrpp": statistics.mrpp,
-}
+_STATISTICS = {kind.name: kind for kind in (Pearson, Spearman, Mrpp)}
 _FIGURES = ("null_sd", "z", "pvalue", "method", "n_resamples", "note")
 
 
@@ -32,17 +25,17 @@ _FIGURES = ("null_sd", "z", "pvalue", "method", "n_resamples", "note")
 class Run:
     study: Study
     test: str
-    outcomes: list[statistics.Outcome]
+    outcomes: list[Outcome]
 
     def results(self) -> pd.DataFrame:
         columns = self._columns("n", "r", "cross_product")
-        if self.test == "contiguity_ratio":
+        if self.test == Geary.name:
             columns[self.test] = self._columns("statistic")["statistic"]
             columns |= self._columns("carroll_chang")
         else:
-            columns["test"] = [self.test] * len(self.outcomes)
+            columns["test"] = np.full(len(self.outcomes), self.test)
             columns |= self._columns("statistic")
-        table = pd.DataFrame(columns | self._columns(*_FIGURES))
+        table = pd.DataFrame(columns | self._columns(*_FIGURES), copy=False)
         return self.study.groups.label(table, np.arange(len(table)))
 
     def distribution(self) -> pd.DataFrame:
@@ -51,16 +44,15 @@ class Run:
         return self.study.groups.label(table, np.repeat(range(len(values)), list(map(len, values))))
 
     def _columns(self, *names: str) -> dict[str, Any]:
-        return {name: [getattr(outcome, name) for outcome in self.outcomes] for name in names}
+        return {name: np.array([getattr(each, name) for each in self.outcomes]) for name in names}
 
 
 def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = False) -> Plan:
     require_choice("method", method, METHODS)
-    n_resamples = require_whole("n_resamples", n_resamples)
-    most = MOST_KEPT if keep_values else MOST_ARRANGEMENTS
-    if n_resamples > most:
+    plan = Plan(method, require_whole("n_resamples", n_resamples), rng, keep_values)
+    if plan.n_resamples > plan.most:
         raise MasteryError(
-            f"n_resamples={show(n_resamples)} is past the limit of {most:,}. Ask for fewer: "
+            f"n_resamples={show(n_resamples)} is past the limit of {plan.most:,}. Ask for fewer: "
             "99,999 put a p-value of .05 within .002."
         )
     try:
@@ -69,7 +61,7 @@ def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = F
         raise MasteryError(
             f"rng= takes a seed from 0 up or a Generator, not {show(rng)}."
         ) from None
-    return Plan(method, n_resamples, rng, keep_values)
+    return plan
 
 
 def run_structure(
@@ -93,11 +85,11 @@ def run_structure(
             "statistic='mrpp' compares groups, so the structure must be labels: a column of "
             "them, or pm.different(x). Otherwise use statistic='pearson'."
         )
-    return run_groups(study, statistic, _STATISTICS[statistic], alternative, plan)
+    return run_groups(study, _STATISTICS[statistic], alternative, plan)
 
 
-def run_groups(study: Study, test: str, define: Definition, alternative: str, plan: Plan) -> Run:
-    require_choice("alternative", alternative, statistics.ALTERNATIVES)
+def run_groups(study: Study, kind: type[Statistic], alternative: str, plan: Plan) -> Run:
+    require_choice("alternative", alternative, ALTERNATIVES)
     if plan.keep_values and study.groups.count * plan.n_resamples > MOST_ARRANGEMENTS:
         raise MasteryError(
             f"{study.groups.count:,} groups' distributions would have over "
@@ -107,7 +99,7 @@ def run_groups(study: Study, test: str, define: Definition, alternative: str, pl
     with progress_bar() as advance:
         plan = replace(plan, progress=lambda share: advance(share / study.groups.count))
         for proximity, structure, strata in study.by_group():
-            outcome = statistics.run_test(proximity, structure, strata, define, alternative, plan)
+            outcome = run_test(proximity, structure, strata, kind, alternative, plan)
             note = " ".join([outcome.note, *study.objects.notes]).strip()
             outcomes.append(replace(outcome, note=note))
-    return Run(study, test, outcomes)
+    return Run(study, kind.name, outcomes)

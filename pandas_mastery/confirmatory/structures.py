@@ -167,15 +167,16 @@ class Square(Structure):
             matrix = read_matrix(self.given, what)
             whole: pairs.Pairs = pairs.Dense(matrix.values)
             places = objects.by_label(matrix.labels, what)
+            objects.notes.extend(matrix.notes(what))
             if whole.n > len(objects.frame):
                 unused = matrix.labels.delete(places.tolist())
                 objects.notes.append(f"The {what} also has {listing(unused)}, left out.")
         else:
-            whole = self._unlabelled(what)
+            whole = self._unlabelled(objects, what)
             places = objects.by_position(whole.n, what)
         return whole if np.array_equal(places, np.arange(whole.n)) else whole.subset(places)
 
-    def _unlabelled(self, what: str) -> pairs.Pairs:
+    def _unlabelled(self, objects: Objects, what: str) -> pairs.Pairs:
         shape = self.given.shape
         if len(shape) != 2 or shape[0] != shape[1] or self.given.dtype.kind in "cmMV":
             raise MasteryError(
@@ -183,7 +184,9 @@ class Square(Structure):
                 f"shape {shape}. For distances between rows, use pm.distance()."
             )
         if isinstance(self.given, np.ndarray):
-            return pairs.Dense(read_matrix(pd.DataFrame(self.given, copy=False), what).values)
+            matrix = read_matrix(pd.DataFrame(self.given, copy=False), what)
+            objects.notes.extend(matrix.notes(what))
+            return pairs.Dense(matrix.values)
         listed = self.given.tocoo()
         weights = listed.data.astype(np.float64)
         bad = ~(np.abs(weights) < LARGEST) & (listed.row != listed.col)

@@ -79,6 +79,7 @@ def read_study(
     if matrix is None:
         near = (recipe or Distance()).build(objects, "proximity")
     else:
+        objects.notes.extend(matrix.notes("matrix"))
         near = Dense(matrix.values)
         near = near if len(grouped) == len(rows) else near.subset(grouped)
     blocks = np.zeros(len(objects), dtype=np.intp)

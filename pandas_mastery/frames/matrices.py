@@ -26,6 +26,13 @@ class Matrix:
     labels: Names
     rows: Ints  # where the objects are in the frame
 
+    def notes(self, what: str) -> list[str]:
+        """Zeros in one triangle may be a one-way network, or may have been meant as blanks."""
+        for upper in (self.values, self.values.T):
+            if not upper[:1, 1:].any() and not np.triu(upper, 1).any() and np.tril(upper, -1).any():
+                return [f"One triangle of the {what} is all 0. Make it blank to have it mirrored."]
+        return []
+
 
 @dataclass(frozen=True)
 class _Layout:
@@ -134,7 +141,10 @@ def read_matrix(
                 f"{_name_pairs(cells, labels)}. Mend them; decimal commas need decimal=',' "
                 "when the file is read."
             )
-    return Matrix(_fill_blanks(values, labels, what), labels, rows)
+    values = _fill_blanks(values, labels, what)
+    if np.dtype(np.float32) in frame.dtypes.tolist() and np.allclose(values, values.T, 1e-6, 0):
+        values = (values + values.T) / 2  # single precision's last bits are far above double's
+    return Matrix(values, labels, rows)
 
 
 def _find_layout(frame: pd.DataFrame, exclude: Collection[Hashable]) -> _Layout:
@@ -181,7 +191,7 @@ def _pair_headers(layout: _Layout, what: str) -> list[int]:
 
 def _read_cells(block: pd.DataFrame) -> tuple[Floats, Mask | None]:
     """Return the numbers and, if there is text, where it is unreadable."""
-    if all(dtype.kind in "biuf" for dtype in set(block.dtypes)):
+    if all(dtype.kind in "biuf" for dtype in set(block.dtypes.tolist())):
         cells = block.to_numpy()
         if cells.dtype.kind in "biuf":
             return cells.astype(np.float64, copy=False), None

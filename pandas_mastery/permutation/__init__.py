@@ -2,5 +2,6 @@
 
 Every statistic is a straight-line function of one sum, that of the products of two matrices'
 entries. `pairs` holds the matrices, `kernel` gives that sum for a grid of reorderings,
-`sampling` and `enumeration` choose the reorderings, and `reference` turns the sums into a p-value.
+`plan` takes the reorderings from `sampling` or `enumeration`, `reference` places the observed
+sum among the others, and `outcome` reports it in the units of one of the `statistics`.
 """

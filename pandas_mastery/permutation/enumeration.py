@@ -105,4 +105,4 @@ def _numbered_moves(runs: tuple[Counts, ...], start: int, stop: int) -> Array:
             moves[:, ends[-1] - remaining] = ends[leader] - unplaced[each, leader]
             unplaced[each, leader] -= 1
         place += sum(run)
-    return moves
+    return moves.astype(np.min_scalar_type(place))

@@ -19,6 +19,7 @@ Progress: TypeAlias = Callable[[float], None]  # is told how many more arrangeme
 TILE_ENTRIES = 2**20  # held by a thread at a time, over all the orders of both matrices
 _MOST_CELLS = 2**16
 _MULTIPLY_COST = 0.06  # nanoseconds
+_CALL_COST = 4e4
 _SERIAL_PRODUCT = 2**19 - 1  # OpenBLAS keeps a product of this many multiplications on one thread
 
 
@@ -26,17 +27,33 @@ def products(
     first: Pairs, second: Pairs, left: Array, right: Array, progress: Progress | None = None
 ) -> Floats:
     """Sum the products of held entries over i != j, for each order in `left` by each in `right`."""
-    a, b = len(left), len(right)
-    cells = first.n**2 / (2 if first.symmetric and second.symmetric else 1)
-    by_tiles = cells * (a * first.tile_cost + b * second.tile_cost + a * b * _MULTIPLY_COST)
-    by_first = a * b * (first.n + first.edge_count * second.lookup_cost)
-    by_second = a * b * (first.n + second.edge_count * first.lookup_cost)
+    by_tiles, by_first, by_second = _route_costs(first, second, len(left), len(right))
     progress = progress or (lambda done: None)
     if by_first < min(by_tiles, by_second):
         return _over_edges(first, second, left, right, by_first, progress)
     if by_second < by_tiles:
         return _over_edges(second, first, right, left, by_second, progress).T
     return _over_tiles(first, second, left, right, by_tiles, progress)
+
+
+def cost_ratio(first: Pairs, second: Pairs) -> float:
+    """What one more order of the first matrix costs, against one more of the second."""
+    by_tiles, *by_edges = _route_costs(first, second, 100, 100)
+    return first.tile_cost / second.tile_cost if by_tiles <= min(by_edges) else 1.0
+
+
+def _route_costs(first: Pairs, second: Pairs, a: int, b: int) -> tuple[float, float, float]:
+    """Nanoseconds for an a x b grid: by tiles, by the first's edges and by the second's."""
+    cells = first.n**2 / (2 if first.symmetric and second.symmetric else 1)
+    return (
+        cells * _cell_cost(first, second, a, b),
+        a * (_CALL_COST + b * (first.n + first.edge_count * second.lookup_cost)),
+        b * (_CALL_COST + a * (first.n + second.edge_count * first.lookup_cost)),
+    )
+
+
+def _cell_cost(first: Pairs, second: Pairs, a: int, b: int) -> float:
+    return a * first.tile_cost + b * second.tile_cost + a * b * _MULTIPLY_COST
 
 
 def observed_product(first: Pairs, second: Pairs) -> float:
@@ -51,6 +68,7 @@ def _over_tiles(
     tiling = Tiling(
         n,
         cells=max(1, min(TILE_ENTRIES // orders, _MOST_CELLS, n * n)),
+        cell_cost=_cell_cost(first, second, len(left), len(right)),
         least_height=max(first.least_height, second.least_height),
         symmetric=first.symmetric and second.symmetric,
     )
@@ -89,7 +107,7 @@ def _add_product(grid: Floats, left: Floats, right: Floats) -> None:
     """
     height = min(len(left), 128)
     width = min(len(right), 12_800 // height)
-    depth = min(_SERIAL_PRODUCT // (height * width), 4096)
+    depth = min(_SERIAL_PRODUCT // (height * width), 4096) // 8 * 8  # whole SIMD registers
     whole = left.shape[1] // depth * depth
     for top in range(0, len(left), height):
         for start in range(0, len(right), width):

@@ -13,10 +13,10 @@ Blocks: TypeAlias = Iterator[tuple[Array, Array]]  # orders of the first matrix,
 BLOCK = 512  # orders of a matrix in one call of the kernel
 
 
-def grid_shape(n_resamples: int, first_cost: float, second_cost: float) -> tuple[int, int]:
+def grid_shape(n_resamples: int, cost_ratio: float) -> tuple[int, int]:
     """Split the resamples and the observed order into A x B, with fewer of the costlier matrix."""
     cells = n_resamples + 1
-    best = math.sqrt(cells * second_cost / first_cost)
+    best = min(math.sqrt(cells / cost_ratio), cells)
     near = range(max(1, int(best / 1.3)), int(best * 1.3) + 2)
     rows = min(near, key=lambda rows: (-cells % rows, abs(rows - best)))
     return rows, -(-cells // rows)

@@ -16,7 +16,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_THREADS = 8
-_WORTH_THREADS = 6e6  # nanoseconds of work
+_WORTH_THREADS = 3e6  # nanoseconds of work
+_TILE_OVERHEAD = 5e4  # nanoseconds
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,17 @@ class Tiling:
 
     n: int
     cells: int
+    cell_cost: float  # nanoseconds
     least_height: int
     symmetric: bool  # only the pairs i < j are wanted
 
     def bands(self) -> list[slice]:
+        # The part of a band below the diagonal is wasted; past this it costs more than a tile.
+        tallest = math.isqrt(int(2 * _TILE_OVERHEAD / self.cell_cost))
         bands, top = [], 0
         while top < self.n:
             width = self.n - top if self.symmetric else self.n
-            # The part of a band below the diagonal is wasted, so bands stay low.
-            height = min(max(self.cells // width, self.least_height), math.isqrt(2 * self.n))
+            height = max(min(self.cells // width, tallest), self.least_height)
             height = min(height, math.isqrt(self.cells), self.n - top)
             bands.append(slice(top, top + height))
             top += height
@@ -64,9 +67,19 @@ def thread_count() -> int:
 
 def spread(work: Callable[[T], R], tasks: Sequence[T], nanoseconds: float) -> Iterator[R]:
     """Do the tasks, on threads if they are long. Results keep their order, so sums never vary."""
+
+    def do(task: T) -> R:
+        # With its usual buffer NumPy copies broadcast operands, which takes three times as long.
+        usual = np.setbufsize(256)
+        try:
+            with np.errstate(all="ignore"):
+                return work(task)
+        finally:
+            np.setbufsize(usual)
+
     if nanoseconds < _WORTH_THREADS:
-        yield from map(work, tasks)
+        yield from map(do, tasks)
         return
     with ThreadPoolExecutor(thread_count()) as pool:
         # On Ctrl-C, map cancels the tasks that have not begun.
-        yield from pool.map(work, tasks)
+        yield from pool.map(do, tasks)

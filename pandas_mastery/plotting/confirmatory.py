@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _AXIS_LABELS = {
     "pearson": "Correlation of the proximities with the hypothesis (r)",
     "spearman": "Rank correlation of the proximities with the hypothesis",
-    "mrpp": "Agreement within groups (Mielke's A)",
+    "mrpp": "How far values within groups fall below the average (Mielke's A)",
 }
 _SOURCES = {
     "exact": "All {:,} arrangements",
@@ -31,6 +31,7 @@ _SOURCES = {
 _MOST_BINS = 50
 _MOST_NAMED = 40  # points
 _MOST_IN_LEGEND = 16
+_LARGEST_POINT = 55
 
 
 def permutation(
@@ -57,7 +58,7 @@ def permutation(
 
     >>> ax = pm.datasets.profiles().mastery.plot.permutation("subgroup", rng=0)
     >>> ax.get_title()
-    'Observed 0.592, p = 0.0002 (two-sided)'
+    'Observed 0.575, p = 0.0002 (two-sided)'
     """
     if split(data)[1].keys is not None:
         raise MasteryError("The plot is of one group. Pick it with groupby(...).get_group(...).")
@@ -70,11 +71,11 @@ def permutation(
     counts, edges = np.histogram(null, _bin_edges(null))
     source = _SOURCES[result["method"]].format(result["n_resamples"])
     ax.stairs(counts / len(null), edges, fill=True, color=COLOURS[5], label=source)
-    ax.axvline(result["statistic"], color=COLOURS[1], linewidth=2, label="Observed")
+    ax.axvline(result["statistic"], ymax=0.88, color=COLOURS[1], linewidth=2, label="Observed")
     ax.set_title(f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} ({alternative})")
     ax.set(xlabel=_AXIS_LABELS[result["test"]], ylabel="Share of arrangements")
     ax.margins(y=0.2)
-    ax.legend(loc="upper center", ncols=2, framealpha=1, edgecolor="none")
+    ax.legend(loc="upper center", ncols=2, frameon=False)
     return ax
 
 
@@ -84,7 +85,7 @@ def _bin_edges(values: Floats) -> Floats:
     if len(distinct) == 1:
         return distinct + np.array([-0.01, 0.01])
     span = distinct[-1] - distinct[0]
-    width = span / min(_MOST_BINS, 2 * np.sqrt(len(values)))
+    width = span / min(_MOST_BINS, np.sqrt(len(values)))
     step = np.diff(distinct).min()
     width = step * np.ceil(width / step)
     start = distinct[0] - step / 2
@@ -114,7 +115,7 @@ def configuration(
     """
     table = scaling(data, structure, proximity=proximity, similarity=similarity)
     ax = axes(ax, figsize=(7, 5.5))
-    size = float(np.clip(3000 / len(table), 6, 55))
+    size = float(np.clip(3000 / len(table), 6, _LARGEST_POINT))
     name = plain("".join(map(str, names_of(getattr(structure, "x", structure)))))
     if "hypothesis" not in table:
         ax.scatter(table["x"], table["y"], size, color=COLOURS[0])
@@ -124,16 +125,33 @@ def configuration(
         points = ax.scatter(table["x"], table["y"], size, table["hypothesis"], cmap="viridis")
         ax.figure.colorbar(points, ax=ax, label=name)
     if len(table) <= _MOST_NAMED:
-        # Objects at one place share a label, rather than print over each other.
-        spots = (table[["x", "y"]] / np.ptp(table["x"].to_numpy())).round(3)
-        for _, spot in table.groupby([spots["x"].to_numpy(), spots["y"].to_numpy()]):
-            text, place = ", ".join(map(plain, spot.index)), (spot["x"].iloc[0], spot["y"].iloc[0])
-            ax.annotate(text, place, (5, 4), textcoords="offset points", color=GUIDE, fontsize=9)
+        _name_points(ax, table)
     ax.set(xlabel="First dimension", ylabel="Second dimension")
     ax.set_title(f"Map of the {table['read_as'].iloc[0]}")
     ax.margins(0.12)
     ax.set_aspect("equal", adjustable="datalim")
     return ax
+
+
+def _name_points(ax: "Axes", table: pd.DataFrame) -> None:
+    """A name goes on the side away from the nearest point; objects at one place share it."""
+    places = (table["x"] + 1j * table["y"]).to_numpy()
+    _, firsts, spot_of = np.unique(
+        (places / np.ptp(places.real)).round(3), return_index=True, return_inverse=True
+    )
+    spots = places[firsts]
+    for number, spot in enumerate(spots):
+        away = min(spot - np.delete(spots, number), key=abs)
+        ax.annotate(
+            ", ".join(map(plain, table.index[spot_of == number])),
+            (spot.real, spot.imag),
+            (np.copysign(4, away.real), np.copysign(3, away.imag)),
+            textcoords="offset points",
+            ha="right" if np.signbit(away.real) else "left",
+            va="top" if np.signbit(away.imag) else "bottom",
+            color=GUIDE,
+            fontsize=9,
+        )
 
 
 def _scatter_groups(ax: "Axes", table: pd.DataFrame, size: float, name: str) -> None:
@@ -149,4 +167,12 @@ def _scatter_groups(ax: "Axes", table: pd.DataFrame, size: float, name: str) -> 
     if len(rest := table[~labels.isin(shown)]):
         handles.append(ax.scatter(rest["x"], rest["y"], size, BACKDROP, zorder=0))
         texts.append(f"{len(labels.cat.categories) - len(shown):,} others")
-    ax.legend(handles, texts, title=name, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+    ax.legend(
+        handles,
+        texts,
+        title=name,
+        frameon=False,
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        markerscale=np.sqrt(_LARGEST_POINT / size),
+    )

@@ -107,7 +107,7 @@ class Pairs(ABC):
         return math.sqrt(squares) if squares > noise else 0.0
 
     def _add_up(self) -> Sums:
-        tiling = Tiling(self.n, 4 * _IN_CACHE, self.least_height, symmetric=True)
+        tiling = Tiling(self.n, 4 * _IN_CACHE, self.tile_cost, self.least_height, symmetric=True)
 
         def add_band(rows: slice) -> tuple[Floats, float]:
             margins, squares = np.zeros(self.n), 0.0
@@ -116,9 +116,8 @@ class Pairs(ABC):
                 tile = np.empty((1, left.size, right.size))
                 self.fill(left, right, tile)
                 tiling.blank_unwanted(tile, rows, columns)
-                with np.errstate(all="ignore"):
-                    margins[rows] += tile[0].sum(axis=1)
-                    margins[columns] += tile[0].sum(axis=0)
+                margins[rows] += tile[0].sum(axis=1)
+                margins[columns] += tile[0].sum(axis=0)
                 squares += 2 * inner(tile[0], tile[0])
             return margins, squares
 

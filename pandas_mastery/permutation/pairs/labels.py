@@ -20,7 +20,7 @@ class Labels(Pairs):
         self.keys = codes.astype(np.min_scalar_type(len(self.sizes)))
         self.same, self.weights = same, weights
         self.sign = 1.0 if same else -1.0
-        self.tile_cost = 0.4 if weights is None else 0.7
+        self.tile_cost = 0.3 if weights is None else 0.5
         self.lookup_cost = 0.6 if weights is None else 2.0
 
     @property
