@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from pandas_mastery import confirmatory, decisions
+from pandas_mastery import confirmatory, decisions, plotting
 from pandas_mastery.frames import description
 
 P = ParamSpec("P")
@@ -33,6 +33,19 @@ def method(function: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[B
     return bound
 
 
+class Plots(Bound):
+    """Each plot takes `ax=` and returns the Axes."""
+
+    cuts = method(plotting.cuts)
+    groups = method(plotting.groups)
+    students = method(plotting.students)
+    crosstab = method(plotting.crosstab)
+    fit = method(plotting.fit)
+    methods = method(plotting.methods)
+    permutation = method(plotting.permutation)
+    configuration = method(plotting.configuration)
+
+
 class TallyMethods(Bound):
     """The methods that need only the tally, and so run on Dask too."""
 
@@ -53,6 +66,15 @@ class MasteryAccessor(TallyMethods):
 
     compare_methods = method(decisions.compare_methods)
     score = method(decisions.score)
+    permutation_test = method(confirmatory.permutation_test)
+    null_distribution = method(confirmatory.null_distribution)
+    contiguity_ratio = method(confirmatory.contiguity_ratio)
+    scaling = method(confirmatory.scaling)
+
+    @property
+    def plot(self) -> Plots:
+        """Plots of the public tables."""
+        return Plots(self._data)
 
     def __repr__(self) -> str:
         return description.as_text(description.describe(self._data))
@@ -60,10 +82,6 @@ class MasteryAccessor(TallyMethods):
     def _repr_html_(self) -> str:
         return description.as_html(description.describe(self._data))
 
-
-for _name in ("permutation_test", "null_distribution", "contiguity_ratio"):
-    if hasattr(confirmatory, _name):
-        setattr(MasteryAccessor, _name, method(getattr(confirmatory, _name)))
 
 pd.api.extensions.register_dataframe_accessor("mastery")(MasteryAccessor)
 pd.api.extensions.register_series_accessor("mastery")(MasteryAccessor)

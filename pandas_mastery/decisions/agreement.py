@@ -43,6 +43,7 @@ def consistency(
     %(pool)s
     %(confidence)s
     %(rng)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -55,7 +56,8 @@ def consistency(
     --------
     >>> district = pm.datasets.simulated_district()
     >>> district.mastery.consistency(cut="70%")[["cut", "pass_rate", "consistency"]].round(2)
-    XXX
+       cut  pass_rate  consistency
+    0   14       0.46          0.8
 
     About one student in five would get the other decision on a second form.
     """
@@ -99,6 +101,7 @@ def kappa(
     %(pool)s
     %(confidence)s
     %(rng)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -156,6 +159,7 @@ def accuracy(
     %(pool)s
     %(confidence)s
     %(rng)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -211,6 +215,7 @@ def summary(
     %(pool)s
     %(confidence)s
     %(rng)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -224,7 +229,11 @@ def summary(
     >>> district = pm.datasets.simulated_district(classrooms=3)
     >>> table = district.groupby("classroom").mastery.summary(cut="70%")
     >>> table[["n", "pass_rate", "consistency", "accuracy"]].round(2)
-    XXX
+                n  pass_rate  consistency  accuracy
+    classroom
+    Room 1     25       0.32         0.76      0.78
+    Room 2     25       0.68         0.83      0.88
+    Room 3     25       0.40         0.80      0.81
 
     Accuracy is the higher, as it compares one fallible test with the truth and not with another.
     """

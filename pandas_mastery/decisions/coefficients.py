@@ -35,6 +35,7 @@ def reliability(
     %(data)s
     cut : number, str or list, optional
         Add the coefficients for distances from this passing score.
+    %(by)s
     %(reading)s
 
     Returns
@@ -47,7 +48,8 @@ def reliability(
     --------
     >>> district = pm.datasets.simulated_district()
     >>> district.mastery.reliability()[["mean", "sd", "alpha", "kr21", "sem"]].round(2)
-    XXX
+        mean    sd  alpha  kr21   sem
+    0  13.14  3.83   0.77  0.73  1.84
 
     A student's score typically lies about two points from their true score.
     """

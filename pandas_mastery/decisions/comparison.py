@@ -57,6 +57,7 @@ def compare_methods(
     method : str or list, default "all"
         Any of the methods of `consistency`.
     %(rng)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -73,7 +74,9 @@ def compare_methods(
     ...     forms=["total", "retest_total"], n_items=20,
     ... )
     >>> table[["method", "parameter", "mean", "rmse"]].round(2)
-    XXX
+            method  parameter  mean  rmse
+    0  swaminathan       0.82  0.84  0.07
+    1        huynh       0.82  0.81  0.03
 
     As the report found, one test gives a class a steadier estimate than two do.
     """

@@ -42,6 +42,7 @@ def crosstab(
     %(method)s
     %(true_cut)s
     %(pool)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -53,7 +54,10 @@ def crosstab(
     Examples
     --------
     >>> pm.datasets.simulated_district().mastery.crosstab("70%", against="truth").round(2)
-    XXX
+    decision  fail  pass
+    truth
+    fail      0.49  0.10
+    pass      0.05  0.37
 
     More students pass without mastery than fail with it.
     """

@@ -31,6 +31,7 @@ def model_fit(
     %(data)s
     method : str or list, default "all"
         Any of the one-test methods of `consistency`.
+    %(by)s
     %(reading)s
 
     Returns
@@ -44,7 +45,9 @@ def model_fit(
     >>> district = pm.datasets.simulated_district(classrooms=40)
     >>> fit = district.mastery.model_fit(method=["empirical-bayes", "peng-subkoviak"])
     >>> fit[["method", "chi2", "df", "pvalue"]].round(2)
-    XXX
+                method    chi2     df  pvalue
+    0  empirical-bayes    7.55  10.66    0.73
+    1   peng-subkoviak  121.78  14.00    0.00
 
     The scores are skewed, so the normal model does not fit.
     """
@@ -79,6 +82,7 @@ def fitted_scores(
     %(data)s
     method : str or list, optional
         Any of the one-test methods of `consistency`.
+    %(by)s
     %(reading)s
 
     Returns
@@ -95,7 +99,7 @@ def fitted_scores(
     ...     score="total", counts="students", n_items=4, method="huynh", ddof=0
     ... )
     >>> table["fitted"].round(1).tolist()
-    XXX
+    [8.0, 24.9, 34.2, 24.9, 8.0]
 
     The report's example is almost exactly a beta-binomial: its counts are 8, 25, 34, 25 and 8.
     """

@@ -49,6 +49,7 @@ def items_needed(
         The index that should reach it.
     %(levels)s
     %(pool)s
+    %(by)s
     %(reading)s
 
     Returns
@@ -63,7 +64,8 @@ def items_needed(
     >>> district = pm.datasets.simulated_district()
     >>> table = district.mastery.items_needed("70%", target=0.9)
     >>> table[["n_items", "current", "items_needed", "reached"]].round(2)
-    XXX
+       n_items  current  items_needed  reached
+    0     20.0      0.8          86.0      0.9
 
     Halving the share of decisions that would change takes about four times the items.
     """

@@ -55,9 +55,15 @@ _PARAMETERS = {
         rng : int or Generator, optional
             Seeds the resampling, through `numpy.random.default_rng`.
     """,
-    "reading": """
+    "ax": """
+        ax : matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+    """,
+    "by": """
         by : label, list or Grouper, optional
             Give a result per group, as ``groupby(by, observed=True, dropna=False)`` would.
+    """,
+    "reading": """
         items : list or regex, optional
             The item columns. By default they are recognised, or the call is refused.
         score : label, optional

@@ -47,6 +47,7 @@ def classify(
     %(true_cut)s
     prefix : str, optional
         Put before the new columns' names, where the frame has those names already.
+    %(by)s
     %(reading)s
 
     Returns
@@ -60,10 +61,13 @@ def classify(
     Examples
     --------
     >>> students = pm.datasets.simulated_district().mastery.classify(cut=14)
-    >>> students[["points", "decision", "true_score", "p_correct"]].head(3).round(2)
-    XXX
+    >>> students[["points", "decision", "true_score", "p_correct"]].iloc[2:5].round(2)
+       points decision  true_score  p_correct
+    2     7.0     fail        8.51       1.00
+    3    13.0     fail       12.89       0.74
+    4    14.0     pass       13.69       0.44
 
-    Decisions near the cut are little better than a guess, and are the ones to retest.
+    The nearer a score is to the cut, the less sure its decision, so those are the ones to retest.
     """
     if levels is None and (cut is None or np.ndim(cut)):
         raise MasteryError('classify needs one cut, such as cut="70%", or levels=[...].')

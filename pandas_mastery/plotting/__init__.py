@@ -1,1 +1,16 @@
-"""Plots of the public tables."""
+"""Plots of the public tables. Each takes `ax=` and returns the Axes."""
+
+from pandas_mastery.plotting.comparisons import groups, methods
+from pandas_mastery.plotting.confirmatory import configuration, permutation
+from pandas_mastery.plotting.decisions import crosstab, cuts, fit, students
+
+__all__ = [
+    "configuration",
+    "crosstab",
+    "cuts",
+    "fit",
+    "groups",
+    "methods",
+    "permutation",
+    "students",
+]
