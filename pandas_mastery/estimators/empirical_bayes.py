@@ -22,14 +22,14 @@ class Smoothing:
     prior_students: float  # what a shape is worth against the scores
     steps: int  # of EM
     splits: Floats  # a row per shape: as `shapes.candidates` takes it, then its prior probability
-    shrinks_spread: bool
+    spread_scale: float  # of the prior on the spread
 
 
 ESTIMATES = Smoothing(
     prior_students=50,
     steps=12,
     splits=np.array([(0.5, 0, 0.94), (0.4, 0.88, 0.03), (0.6, 0.88, 0.03)]),
-    shrinks_spread=True,
+    spread_scale=0.6,
 )
 # Smoothing buys a small error with some bias, and no resample can see that bias. So intervals
 # are placed around a fit that is hardly smoothed.
@@ -39,26 +39,19 @@ INTERVALS = Smoothing(
     splits=np.array(
         [(0.5, 0, 0.4), (0.2, 0.75, 0.15), (0.4, 0.88, 0.15), (0.6, 0.88, 0.15), (0.8, 0.75, 0.15)]
     ),
-    shrinks_spread=False,
+    spread_scale=1.5,
 )
 
 # The spread is the true scores' variance as a share of the most that their mean allows; it is
 # near the mean correlation between items. Its weak prior is Student's t on the logit scale.
-_USUAL_SPREAD, _SPREAD_SCALE, _SPREAD_TAILS = 0.15, 0.6, 4
+_USUAL_SPREAD, _SPREAD_TAILS = 0.15, 4
 _LOGITS = np.linspace(-8, 3, 45)
 _SPREADS = 1 / (1 + np.exp(-_LOGITS))
-_LOG_SPREAD_PRIOR = (
-    -(_SPREAD_TAILS + 1)
-    / 2
-    * np.log1p(
-        ((_LOGITS - np.log(_USUAL_SPREAD / (1 - _USUAL_SPREAD))) / _SPREAD_SCALE) ** 2
-        / _SPREAD_TAILS
-    )
-)
+_FROM_USUAL = _LOGITS - np.log(_USUAL_SPREAD / (1 - _USUAL_SPREAD))
 # The likelihood of more students than this is too sharp for those spreads.
 _MOST_FREEDOM = 60
-# A trace of every true score, in students, so that an outlier is believed.
-_STRAYS = 0.02
+# A trace of every true score, in students, so that a far outlier is believed.
+_STRAYS = 0.005
 # Unequal difficulty lengthens a test far less than a tiny group may suggest.
 _MOST_STRETCH = 3
 _WEAK = "the scores vary no more than error would, so the figures lean on the prior"
@@ -118,8 +111,8 @@ def fit(tally: Tally, rung: int, smoothing: Smoothing = ESTIMATES) -> EmpiricalB
     centre = (tally.mean / tally.top * items + 0.5) / (items + 1)
     spread = _spread(tally, centre, length, smoothing)
     priors = shapes.candidates(grid, centre, spread, smoothing.splits)
-    strays = _STRAYS / (tally.size[:, None, None] + smoothing.prior_students)
-    priors = (1 - strays) * priors + strays * np.diff(grid.node_edges)
+    everyone = tally.size[:, None, None] + smoothing.prior_students
+    priors += (np.diff(grid.node_edges) - priors) * (_STRAYS / everyone)
     weights = _average_of_fits(priors, counts, grid, smoothing)
     return EmpiricalBayesModel(
         tally=tally,
@@ -169,12 +162,13 @@ def _spread(tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing) 
     observed = tally.corrected(tally.variance, ddof=1) / most
     noise = 1 / length
     spread = np.maximum((observed - noise) / (1 - noise), 0)
-    if smoothing.shrinks_spread and tally.given_reliability is None:
+    if tally.given_reliability is None:
         # A class's variance is so uncertain that what is usual for tests is worth some weight.
         freedom = np.minimum(tally.size - 1, _MOST_FREEDOM)
         expected = _SPREADS + (1 - _SPREADS) * noise[:, None]
         logs = -freedom[:, None] / 2 * (np.log(expected) + observed[:, None] / expected)
-        logs += _LOG_SPREAD_PRIOR
+        distance = _FROM_USUAL / smoothing.spread_scale
+        logs -= (_SPREAD_TAILS + 1) / 2 * np.log1p(distance**2 / _SPREAD_TAILS)
         belief = np.exp(logs - logs.max(axis=1, keepdims=True))
         shrunk = np.exp(belief @ np.log(_SPREADS) / belief.sum(axis=1))
         spread += (shrunk - spread) * freedom / (tally.size - 1)

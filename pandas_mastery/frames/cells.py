@@ -24,6 +24,7 @@ _MARKS = {
     **dict.fromkeys(["correct", "right", "\N{CHECK MARK}", "\N{HEAVY CHECK MARK}"], 1.0),
     **dict.fromkeys(["incorrect", "wrong", "\N{BALLOT X}", "\N{HEAVY BALLOT X}"], 0.0),
 }
+_LARGEST = 1e100  # beyond it, sums of squares and cubes overflow
 _NUMBER = r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,3})?"
 _SCORE = re.compile(
     rf"(?P<points>{_NUMBER}|-+)\s*"
@@ -79,8 +80,8 @@ def read_numbers(column: "pd.Series[Any]", *, thousands: bool = True) -> Numbers
     plain = numeric_array(column)
     if plain is not None:
         values = _widen(plain)
-        infinite = np.isinf(values)
-        return Numbers(np.where(infinite, np.nan, values) if infinite.any() else values, infinite)
+        vast = np.abs(values) > _LARGEST
+        return Numbers(np.where(vast, np.nan, values) if vast.any() else values, vast)
     codes, cells = distinct_cells(column)
     # A blank has the code -1, which picks the entry added at the end.
     value, style, out_of = np.array([*map(_read_cell, cells), _Cell()], dtype=np.float64).T
@@ -151,7 +152,7 @@ def _read_text(cell: str) -> _Cell:
     if found is None:
         return _Cell(style=_Style.UNREADABLE)
     value = float(found["points"].replace(",", ".")) if found["points"].strip("-") else math.nan
-    if math.isinf(value):
+    if abs(value) > _LARGEST:
         return _Cell(style=_Style.UNREADABLE)
     if found["percent"]:
         return _Cell(value, _Style.PERCENT, 100.0)

@@ -64,7 +64,7 @@ def count(sheet: Sheet, groups: Groups, *, itemised: bool) -> Counts:
     everyone = bool(sheet.present.all())
     rows = slice(None) if everyone else sheet.present
     # Rows that do not count have marks of 0, so any group can take their item sums.
-    codes = groups.codes if everyone or groups.keys is None else np.maximum(groups.codes, 0)
+    codes = groups.codes if groups.keys is None else np.maximum(groups.codes, 0)
     group, totals, students = _cells(
         None if groups.keys is None else codes[rows],
         n_groups,

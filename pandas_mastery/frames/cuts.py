@@ -168,12 +168,12 @@ def _passing(scale: Scale, points: Floats) -> tuple[Floats, Array]:
     """Return the lowest passing scores, in steps and in points."""
     if not scale.discrete:
         return scale.steps(points), points
-    passing = np.ceil((points - scale.low) / scale.step - 1e-7)
-    if scale.decimals < 9:
+    steps = (points - scale.low) / scale.step
+    passing = np.ceil(steps - 1e-7)
+    if scale.written is not None:
         # Where the frame rounds its scores, a student passes on the score as written.
-        as_written = np.round(points, scale.decimals) == points
-        passing -= as_written & (passing > 0) & (scale.points(passing - 1) >= points)
-        passing += as_written & (scale.points(passing) < points)
+        as_written = np.minimum(np.searchsorted(scale.written, points), scale.top)
+        passing = np.where(passing - steps < 1e-7, passing, as_written)
     shown = scale.points(passing) if scale.right_wrong else points
     return passing, np.ceil(shown).astype(np.int64) if scale.is_whole else shown
 

@@ -95,8 +95,10 @@ def _is_a_summary(
         return True
     # With nobody named, only marks that no student could have can tell.
     marks, near = points[:, row], points[:, max(row - 50, 0) : row]
+    if near.size < 5:
+        return False
     fractional = (marks % 1).any() and (near % 1 == 0).mean() > 0.8
-    return bool(near.size >= 5 and (fractional or (marks > 3 * max(near.max(), 1)).any()))
+    return bool(fractional or (marks > 3 * max(near.max(), 1)).any())
 
 
 def _unlabelled_average(points: Array, marked: Mask) -> int | None:

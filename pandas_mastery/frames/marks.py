@@ -1,8 +1,9 @@
 """Reads a set of columns into one compact array."""
 
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from pandas_mastery.frames.cells import Numbers, numeric_array, read_numbers
 _RUN_CELLS = 1 << 16
 _THREADS = 2  # the work waits on memory, which more threads do not widen
 _THREADED_FROM = 2_000_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,66 +42,85 @@ class Marks:
         return np.asarray((masks[0] if len(masks) == 1 else masks[0] | masks[1]).all(axis=0))
 
 
-def read_marks(columns: "list[pd.Series[Any]]", *, are_items: bool) -> Marks:
-    shape = (len(columns), len(columns[0]))
-    small = np.empty(shape, dtype=np.uint8)
-    # Pages of zeros that are never written take no memory.
-    blank, unreadable = np.zeros(shape, dtype=np.bool_), np.zeros(shape, dtype=np.bool_)
-    out_of = np.full(len(columns), np.nan)
+def read_marks(
+    frame: pd.DataFrame, positions: list[int], columns: "list[pd.Series[Any]]", *, are_items: bool
+) -> Marks:
+    """Read the columns at these positions; `columns` are all of the frame's."""
+    chosen = [columns[p] for p in positions]
+    small = np.empty((len(chosen), len(frame)), dtype=np.uint8)
+    never_blank = all(isinstance(c.dtype, np.dtype) and c.dtype.kind in "biu" for c in chosen)
+    blank = np.zeros((len(chosen), 0 if never_blank else len(frame)), dtype=np.bool_)
+    out_of = np.full(len(chosen), np.nan)
     wide: dict[int, Floats] = {}
-    has_blank, has_unreadable = np.zeros((2, len(columns)), dtype=np.bool_)
+    unreadable: dict[int, Mask] = {}
 
-    def read(item: int) -> None:
-        values = numeric_array(columns[item])
-        fits = None if values is None else _narrow(values, small[item], blank[item])
-        if fits is None:
-            numbers = read_numbers(columns[item], thousands=not are_items)
-            out_of[item] = numbers.out_of
-            fits = _narrow(numbers.values, small[item], blank[item])
-            if fits is None:
-                blank[item] = np.isnan(numbers.values)
-                wide[item] = np.where(blank[item], 0.0, numbers.values)
-                fits = bool(blank[item].any())
-            if numbers.unreadable.any():
-                has_unreadable[item], unreadable[item] = True, numbers.unreadable
-                blank[item] &= ~numbers.unreadable
-        has_blank[item] = fits
+    def read_column(item: int) -> bool:
+        rows = slice(item, item + 1)
+        values = numeric_array(chosen[item])
+        if values is not None and _narrow(values[None], small[rows], blank[rows]):
+            return True
+        numbers = read_numbers(chosen[item], thousands=not are_items)
+        out_of[item] = numbers.out_of
+        if not _narrow(numbers.values[None], small[rows], blank[rows]):
+            wide[item] = np.nan_to_num(numbers.values)
+            blank[item] = np.isnan(numbers.values[: blank.shape[1]])
+        if numbers.unreadable.any():
+            unreadable[item] = numbers.unreadable
+            blank[item] &= ~numbers.unreadable
+        return True
 
-    if small.size < _THREADED_FROM:
-        for item in range(len(columns)):
-            read(item)
-    else:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            list(pool.map(np.errstate(all="ignore")(read), range(len(columns))))
+    slab = _stored_by_row(frame, positions, chosen)
+    halves = [np.s_[:, : len(frame) // 2], np.s_[:, len(frame) // 2 :]]
+    if slab is None or not _each(
+        lambda h: _narrow(slab[h], small[h], blank[h]), halves, small.size
+    ):
+        _each(read_column, range(len(chosen)), small.size)
     points: Array = small.astype(np.float64) if wide else small
     for item, values in wide.items():
         points[item] = values
-    return Marks(
-        points,
-        blank if has_blank.any() else None,
-        unreadable if has_unreadable.any() else None,
-        out_of,
-    )
+    bad = np.zeros(small.shape, dtype=np.bool_) if unreadable else None
+    for item, mask in unreadable.items():
+        bad[item] = mask  # type: ignore[index]
+    return Marks(points, blank if blank.any() else None, bad, out_of)
 
 
-def _narrow(values: Array, small: Array, blank: Mask) -> bool | None:
-    """Copy whole numbers from 0 to 255 into bytes, and say whether any cell is blank.
+def _each(work: Callable[[T], bool], tasks: Iterable[T], n_cells: int) -> bool:
+    if n_cells < _THREADED_FROM:
+        return all(map(work, tasks))
+    with ThreadPoolExecutor(_THREADS) as pool:
+        return all(pool.map(np.errstate(all="ignore")(work), tasks))
 
-    Returns None if the values do not fit.
-    """
-    any_blank = False
-    for start in range(0, len(values), _RUN_CELLS):
-        rows = slice(start, start + _RUN_CELLS)
+
+def _stored_by_row(
+    frame: pd.DataFrame, positions: list[int], chosen: "list[pd.Series[Any]]"
+) -> Array | None:
+    """Return a view of columns that share a C-ordered array, which is slow to read by column."""
+    first = chosen[0].values
+    if (
+        not isinstance(first, np.ndarray)
+        or first.flags.contiguous
+        or first.dtype.kind not in "biuf"
+    ):
+        return None
+    in_a_run = positions == list(range(positions[0], positions[-1] + 1))
+    if not in_a_run or any(column.dtype != first.dtype for column in chosen):
+        return None
+    return frame.iloc[:, positions[0] : positions[-1] + 1].to_numpy().T
+
+
+def _narrow(values: Array, small: Array, blank: Mask) -> bool:
+    """Copy (column, row) values into bytes and mark the blanks, if all are whole from 0 to 255."""
+    step = max(_RUN_CELLS // len(values), 1)
+    for start in range(0, values.shape[1], step):
+        rows = np.s_[:, start : start + step]
         run, narrowed = values[rows], small[rows]
+        if run.dtype.kind in "iu" and not 0 <= np.bitwise_or.reduce(run, axis=None) <= 255:
+            return False
         np.copyto(narrowed, run, casting="unsafe")
-        if run.dtype.kind in "iu":
-            if not 0 <= np.bitwise_or.reduce(run) <= 255:
-                return None
-        elif run.dtype.kind == "f":
-            same = narrowed == run
-            if not same.all():
-                if not (same | np.isnan(run, out=blank[rows])).all():
-                    return None
-                narrowed *= same
-                any_blank = True
-    return any_blank
+        if run.dtype.kind == "f" and not (same := narrowed == run).all():
+            is_blank = np.isnan(run)
+            if not (same | is_blank).all():
+                return False
+            narrowed *= same
+            blank[rows] = is_blank
+    return True

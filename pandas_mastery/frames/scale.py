@@ -29,7 +29,7 @@ class Scale:
     step: float = 1.0
     discrete: bool = True
     right_wrong: bool = False
-    decimals: int = 9  # to which the frame rounds its scores
+    written: Floats | None = None  # each step's score, where the frame rounds them
     labels: Labels | None = None
 
     @property
@@ -50,7 +50,9 @@ class Scale:
         return np.rint(steps) if self.discrete else steps
 
     def points(self, steps: Floats) -> Floats:
-        return np.round(self.low + steps * self.step, self.decimals)
+        if self.written is None:
+            return np.round(self.low + steps * self.step, 9)
+        return np.interp(steps, np.arange(len(self.written)), self.written)
 
 
 def find_scale(layout: Layout, keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
@@ -122,7 +124,8 @@ def _right_wrong(n: int, worth: float, high: float | None) -> Scale:
         )
     if abs(high - total) / worth >= 0.5:  # on a long test, rounding can hide a whole item
         high = total
-    return Scale(0, high, high / n, right_wrong=True, decimals=2 if _is_rounded(worth) else 9)
+    written = np.linspace(0, high, n + 1).round(2) if _is_rounded(worth) else None
+    return Scale(0, high, high / n, right_wrong=True, written=written)
 
 
 def _refuse_mixed_marks(counts: Counts, refuse: Refuse) -> NoReturn:
@@ -184,12 +187,13 @@ def _number_correct(low: float, high: float, n: int, totals: Floats, refuse: Ref
     def gap(scores: Array) -> Floats:
         return np.asarray(np.abs(scores - low - step * np.rint((scores - low) / step)))
 
-    decimals, slack = 9, 0.02 * step
+    written, slack = None, 0.02 * step
     if gap(totals).max() > 1e-6 * step:
         # Percentages are usually rounded: 20 of 30 is written 66.7, or 67.
-        written = next((d for d in range(9) if (np.round(totals, d) == totals).all()), 9)
-        if 10.0**-written <= step and round(step, written) != round(step, 9):
-            decimals, slack = written, max(slack, 0.5 * 10.0**-written + 1e-9)
+        decimals = next((d for d in range(9) if (np.round(totals, d) == totals).all()), 9)
+        written = np.linspace(low, high, n + 1).round(decimals)
+        if 10.0**-decimals <= step:
+            slack = max(slack, 0.5 * 10.0**-decimals + 1e-9)
     _check_range(low, high, min(slack, 0.1 * step), totals, refuse)
     if gap(totals).max() > slack:
         refuse(
@@ -198,7 +202,9 @@ def _number_correct(low: float, high: float, n: int, totals: Floats, refuse: Ref
             "Check n_items= and max_score=. For partial credit or scale scores, leave n_items= "
             "out and pass max_score= and reliability=.",
         )
-    return Scale(low, high, step, right_wrong=True, decimals=decimals)
+    if written is not None:
+        written[np.rint((totals - low) / step).astype(np.intp)] = totals
+    return Scale(low, high, step, right_wrong=True, written=written)
 
 
 def _stepped(low: float, high: float, totals: Floats) -> Scale:

@@ -65,7 +65,7 @@ def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
     """Read the rows. Those that are not `grouped` were dropped by the caller's groupby."""
     columns = [column for _, column in frame.items()]
     forms = [
-        read_marks([columns[p] for p in positions], are_items=layout.itemised)
+        read_marks(frame, positions, columns, are_items=layout.itemised)
         if layout.labels is None
         else Marks.of(layout.labels.read(columns[positions[0]]))
         for positions in layout.forms
