@@ -1,0 +1,33 @@
+"""Print how consistent and how accurate a test's pass/fail decisions are, by classroom."""
+
+import argparse
+import sys
+
+import pandas as pd
+
+import pandas_mastery as pm
+
+COLUMNS = ["n", "pass_rate", "reliability", "consistency", "kappa", "accuracy", "note"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("csv", nargs="?", help="responses; by default, a simulated district")
+    parser.add_argument("cut", nargs="?", default="70%", help="points or a percentage (70%%)")
+    parser.add_argument("by", nargs="?", help="the column of classrooms or schools")
+    parser.add_argument("--pool", action="store_true", help="give even a group of one a figure")
+    args = parser.parse_args()
+    try:
+        if args.csv is None:
+            print("A simulated district, with a cut of 70%")
+            frame, by = pm.datasets.simulated_district(), "classroom"
+        else:
+            frame, by = pd.read_csv(args.csv), args.by
+        table = pm.summary(frame, args.cut, by=by, pool=args.pool)
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))
+    print(table[COLUMNS].to_string(float_format="{:.2f}".format))
+
+
+if __name__ == "__main__":
+    main()

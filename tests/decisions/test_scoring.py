@@ -1,0 +1,53 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import pandas_mastery as pm
+
+ANSWERS = pd.DataFrame(
+    {
+        "name": ["A", "B", "C"],
+        "q1": ["B", " b ", "C"],
+        "q2": ["a", None, "D"],
+        "q3": [2.0, 3.0, 2.0],
+    }
+)
+SCORED = ANSWERS.assign(q1=[1, 1, 0], q2=[1, np.nan, 1], q3=[1, 0, 1])
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        {"q1": "B", "Q2 ": ["A", "D"], "q3": 2},
+        pd.Series({"q3": "2", "q1": "b", "q2": "A|D"}),
+        pd.Series(["B", "A/D", "2,0"]),
+        ["B", {"A", "D"}, 2],
+        "B A|D 2",
+        "B, A|D, 2",
+        "BA|D2",
+    ],
+    ids=repr,
+)
+def test_every_way_to_write_a_key(key):
+    pd.testing.assert_frame_equal(ANSWERS.mastery.score(key), SCORED)
+
+
+def test_fractions_and_dashes_are_answers():
+    frame = pd.DataFrame({"q1": ["1/2", "1", "1 / 2", "-"], "q2": ["-", "+", "1 1/2", "11/2"]})
+    scored = frame.mastery.score({"q1": "1/2", "q2": ["-", "1 1/2"]})
+    assert scored.fillna(-1).to_numpy().T.tolist() == [[1, 0, 1, -1], [1, 0, 1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("key", "message"),
+    [
+        ("BA", "2 answers for 3 columns"),
+        ({"q9": "A"}, "'q9'"),
+        ({"q1": None}, "no answer for 'q1'"),
+        ({"q1": 2, "q2": 1}, "Nobody gave the keyed answer"),
+        (pd.DataFrame({"item": ["q1"], "key": ["B"]}), "set_index"),
+    ],
+)
+def test_bad_keys(key, message):
+    with pytest.raises(pm.MasteryError, match=message):
+        pd.concat([ANSWERS] * 4).mastery.score(key)
