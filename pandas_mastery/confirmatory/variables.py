@@ -60,8 +60,9 @@ def holds_labels(column: Column, what: str) -> bool:
     numbers = read_numbers(pd.Series(cells, dtype=object) if column.dtype.kind == "O" else column)
     whole = not (numbers.values % 1 > 0).any()
     if any(isinstance(cell, str) for cell in cells):
-        # Text such as "1,5" may be an amount that pandas could not read, or section 1.5.
-        if whole or numbers.unreadable.mean() >= 0.5 or names_a_grouping(column.name):
+        # Decimal commas, or one word among numbers, make pandas read amounts as text.
+        words = numbers.unreadable.mean()
+        if (whole and not words) or words >= 0.5 or names_a_grouping(column.name):
             return True
     elif column.dtype.kind == "O" and numbers.unreadable.all():
         return True

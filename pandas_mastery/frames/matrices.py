@@ -107,17 +107,19 @@ def holds_matrix(frame: pd.DataFrame, exclude: Collection[Hashable] = ()) -> boo
     if not 3 <= min(block.shape) <= max(block.shape) <= min(block.shape) + 1:
         return False
     values, size = _read_cells(block)[0], min(block.shape)
-    return _has_matrix_shape(values[:size, :size]) or _has_matrix_shape(values[:size, -size:])
+    corners = values[:size, :size], values[:size, -size:], values[-size:, :size]
+    return any(map(_has_matrix_shape, corners))
 
 
 def _has_matrix_shape(values: Floats) -> bool:
-    """Symmetric or triangular, about an even diagonal."""
+    """Triangular, symmetric about an even diagonal, or with a long diagonal of zeros or blanks."""
     pairs = np.triu_indices(len(values), 1)
     above, below = values[pairs], values.T[pairs]
     if np.isnan(above).all() != np.isnan(below).all():
         return True
     even = len(np.unique(values.diagonal())) == 1
-    return bool(even and np.ptp(above) > 0 and np.allclose(above, below))
+    hollow = len(values) > 7 and not np.nan_to_num(values.diagonal()).any()
+    return bool(np.ptp(above) > 0 and (hollow or (even and np.allclose(above, below))))
 
 
 def read_matrix(
@@ -153,14 +155,15 @@ def _find_layout(frame: pd.DataFrame, exclude: Collection[Hashable]) -> _Layout:
     columns = [p for p, text in enumerate(headers) if text or frame.iloc[:, p].notna().any()]
     labels, known = frame.index.to_flat_index(), set(headers) - {""}
     texts = label_texts(labels)
-    # The labels may be a column still, perhaps after a column of row numbers.
-    for count, place in enumerate(columns[:2], start=1):
+    # The labels may be a column still: among the first two, or the first that holds text.
+    kinds = [dtype.kind for dtype in frame.dtypes]
+    wordy = [place for place in columns if kinds[place] == "O"]
+    for place in columns[:2] + wordy[:1]:
         column = label_texts(frame.iloc[:, place])
-        shared = len(known.intersection(column))
-        ahead = count == 1 or not headers[columns[0]] or names[columns[0]] in exclude
-        better = shared >= max(len(known.intersection(texts)), len(known) / 2, 2)
-        if ahead and better and headers[place] not in set(column) - {""}:
-            labels, texts, columns = pd.Index(frame.iloc[:, place]), column, columns[count:]
+        better = len(known.intersection(column)) >= max(len(known & set(texts)), len(known) / 2, 2)
+        if better and names[place] not in exclude and headers[place] not in set(column) - {""}:
+            labels, texts = pd.Index(frame.iloc[:, place]), column
+            columns = [p for p in columns if p > place or (p < place and headers[p])]
             break
     named = set(texts)
     columns = [p for p in columns if names[p] not in exclude or headers[p] in named]

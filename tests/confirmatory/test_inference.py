@@ -101,6 +101,17 @@ def test_ties_survive_rounding(statistic, shift, scale):
     assert_frame_equal(rounded, whole, rtol=1e-6)
 
 
+@pytest.mark.parametrize("near", [pm.abs_diff("x"), pm.distance(["x"])])
+@pytest.mark.parametrize("statistic", ["pearson", "spearman"])
+def test_ties_survive_the_rounding_of_large_values(statistic, near):
+    whole = pd.DataFrame({"x": [1, 2, 4, 7, 8, 12, 3, 9], "group": [*"aabbabab"]})
+    tests = [
+        pm.permutation_test(frame, "group", proximity=near, statistic=statistic)["pvalue"][0]
+        for frame in (whole, whole.assign(x=1e6 + whole["x"] / 10))
+    ]
+    assert tests[0] == tests[1]
+
+
 def test_a_matrix_that_is_constant_but_for_rounding_has_no_p_value():
     matrix = np.where(np.add.outer(range(6), range(6)) < 5, 0.1 + 0.2, 0.3)
     row = pm.permutation_test(pd.DataFrame(matrix), [*"aaabbb"]).iloc[0]

@@ -34,6 +34,7 @@ READABLE = {
     "infinite diagonal": NATIONS.mask(DIAGONAL, np.inf),
     "columns in another order": NATIONS.iloc[:, ::-1],
     "labels in a column": saved(NATIONS, read={}),
+    "labels in the last column": NATIONS.reset_index().iloc[:, ::-1],
     "row numbers and labels": saved(NATIONS.reset_index(), read={}),
     "stray spaces": NATIONS.rename(columns=" {}".format, index="{} ".format),
     "empty rows and columns": saved(NATIONS.assign(**{"": np.nan}), after=",,\n,,\n"),
@@ -57,6 +58,7 @@ REFUSED = {
     "sep=';'": saved(NATIONS, sep=";"),
     r"sep='\\t'": saved(NATIONS, sep="\t", read={}),
     "title row": saved(NATIONS, before="Mean ratings" + "," * 12 + "\n"),
+    "in one order": saved(NATIONS * (1 + BELOW), index=False, read={}),
     "set_axis": saved(NATIONS, index=False, read={}),
 }
 

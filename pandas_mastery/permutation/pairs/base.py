@@ -27,6 +27,9 @@ class Pairs(ABC):
 
     keys: Array
     sign = 1.0
+    source_size = (
+        0.0  # of the numbers whose differences the entries are, and whose rounding they bear
+    )
     least_height = 1  # of a tile that is filled efficiently
     tile_cost: float  # nanoseconds for an entry of a tile
     lookup_cost: float  # nanoseconds for an entry at a random place
@@ -75,7 +78,7 @@ class Pairs(ABC):
     def ranked(self) -> "Pairs":
         """The matrix of the entries' ranks, or a rising straight-line function of it."""
         require_storable(self.n, "Ranking", "Use statistic='pearson', or test a sample.")
-        return Dense(self.matrix()).ranked()
+        return Dense(self.matrix(), self.source_size).ranked()
 
     def matrix(self) -> Floats:
         """A new array of the true entries, with zeros on the diagonal."""
@@ -96,8 +99,9 @@ class Pairs(ABC):
 
     @property
     def norm(self) -> float:
-        """The root sum of squares of the true entries, or a little more."""
-        return math.sqrt(self.sums.squares) + abs(self.offset) * math.sqrt(self.sums.count)
+        """The root sum of squares of the numbers behind the entries, which sets their rounding."""
+        hidden = abs(self.offset) + self.source_size
+        return math.sqrt(self.sums.squares) + hidden * math.sqrt(self.sums.count)
 
     @cached_property
     def variation(self) -> float:
@@ -134,8 +138,8 @@ class Dense(Pairs):
     tile_cost = 1.6
     lookup_cost = 4.0
 
-    def __init__(self, values: Floats) -> None:
-        self.values = values
+    def __init__(self, values: Floats, source_size: float = 0.0) -> None:
+        self.values, self.source_size = values, source_size
         self.keys = np.arange(len(values))
 
     def subset(self, objects: Ints) -> "Dense":
@@ -187,7 +191,7 @@ class Dense(Pairs):
         if not self.symmetric:
             wanted |= wanted.T
         ranks = np.zeros((self.n, self.n))
-        ranks[wanted] = midranks(self.values[wanted])
+        ranks[wanted] = midranks(self.values[wanted], size=self.source_size)
         return Dense(ranks + ranks.T if self.symmetric else ranks)
 
     def _add_up(self) -> Sums:

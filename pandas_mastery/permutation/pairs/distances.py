@@ -38,6 +38,8 @@ class Distances(Pairs):
         self.keys = np.arange(len(profiles))
         self.tile_cost = 2 + 0.3 * profiles.shape[1]
         self.lookup_cost = 15 + profiles.shape[1] if metric == "euclidean" else math.inf
+        if metric in ("euclidean", "cityblock", "chebyshev"):
+            self.source_size = float(np.abs(profiles).max(initial=0))
 
     def subset(self, objects: Ints) -> "Distances":
         return Distances(self.profiles[objects], self.metric, standardize=self.standardize)
@@ -53,10 +55,12 @@ class Distances(Pairs):
             axes, lengths, _ = np.linalg.svd(profiles, full_matrices=False)
             profiles = axes[:, lengths > 1e-9 * lengths[0]] * math.sqrt(self.n - 1)
             metric = "euclidean"
+        plain = Distances(profiles, metric)
         if self.n > WORTH_STORING:
-            return Distances(profiles, metric)
+            return plain
         distance = scipy.spatial.distance
-        return Dense(np.asarray(distance.squareform(distance.pdist(profiles, metric)), float))
+        stored = np.asarray(distance.squareform(distance.pdist(profiles, metric)), float)
+        return Dense(stored, plain.source_size)
 
     def fill(self, left: Array, right: Array, out: Floats) -> None:
         for rows, columns, tile in zip(left[:, :, 0], right[:, 0], out, strict=True):

@@ -17,9 +17,9 @@ def tie_classes(values: Floats, floor: float = 0.0) -> Ints:
     return classes
 
 
-def midranks(values: Floats, counts: Floats | None = None) -> Floats:
-    """Rank values that occur `counts` times each; ties share the mean of their ranks."""
-    classes = tie_classes(values)
+def midranks(values: Floats, counts: Floats | None = None, size: float = 0.0) -> Floats:
+    """Rank values that occur `counts` times each, and came from numbers of up to `size`."""
+    classes = tie_classes(values, LAST_BITS / 100 * max(size, np.abs(values).max()))
     sizes = np.bincount(classes, counts)
     ranks: Floats = (np.cumsum(sizes) - (sizes - 1) / 2)[classes]
     return ranks

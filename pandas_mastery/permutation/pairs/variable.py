@@ -19,6 +19,8 @@ class Gaps(Pairs):
 
     def __init__(self, values: Floats, *, squared: bool = False) -> None:
         self.keys, self.squared = values, squared
+        if len(values):
+            self.source_size = float(np.abs(values).max() * (np.ptp(values) if squared else 1))
 
     def subset(self, objects: Ints) -> "Gaps":
         return Gaps(self.keys[objects], squared=self.squared)
