@@ -15,7 +15,7 @@ from pandas_mastery.permutation.tiles import Tiling, spread
 WORTH_STORING = 4096  # objects; up to here a matrix that is costly to compute is kept (134 MB)
 MOST_STORED = 10_000
 SMALL = 256  # objects; up to here a matrix is searched for interchangeable objects
-_IN_CACHE = 2**15  # entries
+_IN_CACHE = 2**16  # entries
 
 
 class Pairs(ABC):
@@ -111,7 +111,7 @@ class Pairs(ABC):
         return math.sqrt(squares) if squares > noise else 0.0
 
     def _add_up(self) -> Sums:
-        tiling = Tiling(self.n, 4 * _IN_CACHE, self.tile_cost, self.least_height, symmetric=True)
+        tiling = Tiling(self.n, 2 * _IN_CACHE, self.tile_cost, self.least_height, symmetric=True)
 
         def add_band(rows: slice) -> tuple[Floats, float]:
             margins, squares = np.zeros(self.n), 0.0
