@@ -7,7 +7,7 @@ import pandas as pd
 
 import pandas_mastery as pm
 
-COLUMNS = ["n", "pass_rate", "reliability", "consistency", "kappa", "accuracy", "note"]
+COLUMNS = ["n", "pass_rate", "reliability", "consistency", "kappa", "accuracy"]
 
 
 def main() -> None:
@@ -19,14 +19,16 @@ def main() -> None:
     args = parser.parse_args()
     try:
         if args.csv is None:
-            print("A simulated district, with a cut of 70%")
+            print("A simulated district, by classroom")
             frame, by = pm.datasets.simulated_district(), "classroom"
         else:
             frame, by = pd.read_csv(args.csv), args.by
         table = pm.summary(frame, args.cut, by=by, pool=args.pool)
     except (OSError, ValueError) as error:
         sys.exit(str(error))
-    print(table[COLUMNS].to_string(float_format="{:.2f}".format))
+    lines = table[COLUMNS].to_string(float_format="{:.2f}".format).splitlines()
+    notes = ["note", *[""] * (len(lines) - len(table) - 1), *table["note"]]
+    print("\n".join(f"{line}  {note}".rstrip() for line, note in zip(lines, notes, strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,42 @@
+"""The README's and the manual's examples run, and print what they show."""
+
+import doctest
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pandas_mastery as pm
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if ">>>" in p.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_page(page, monkeypatch):
+    monkeypatch.chdir(ROOT / "tests/data/exports")
+    text = re.sub(r"^```.*", "", page.read_text("utf-8"), flags=re.MULTILINE)
+    names = {} if page.name == "README.md" else {"np": np, "pd": pd, "pm": pm}
+    examples = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+    runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS)
+    assert runner.run(examples).failed == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "row"),
+    [
+        ([], r"Room 8 +25 +0\.44"),
+        (["tests/data/exports/clean.csv", "4", "section"], r"Period 2 +6 +0\.50"),
+    ],
+)
+def test_the_classrooms_example(arguments, row, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setattr(sys, "argv", ["classrooms.py", *arguments])
+    runpy.run_path("docs/examples/classrooms.py", run_name="__main__")
+    assert re.search(row, capsys.readouterr().out)
