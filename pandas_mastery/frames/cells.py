@@ -30,6 +30,10 @@ _SCORE = re.compile(
     rf"(?P<points>{_NUMBER}|-+)\s*"
     rf"(?:(?:/|out of)\s*(?P<out_of>{_NUMBER})|(?P<percent>%)|pts?\.?|points?)?"
 )
+# Full-width characters become their plain twins, and invisible ones go.
+_KEYBOARD_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    (0xFEFF, 0x200B)
+)
 _SPREADSHEET_QUOTES = re.compile(r"""=?"(.*)"|'(.*?)'?""", re.DOTALL)
 
 
@@ -105,7 +109,7 @@ def distinct_cells(column: "pd.Series[Any]") -> tuple[Ints, list[object]]:
 
 def tidy_text(cell: object) -> str:
     """Reduce a cell to what matters when it is compared: no case, spacing or quoting."""
-    text = " ".join(str(cell).replace("\ufeff", "").replace("\u200b", "").split()).casefold()
+    text = " ".join(str(cell).translate(_KEYBOARD_FORMS).split()).casefold()
     quoted = _SPREADSHEET_QUOTES.fullmatch(text)
     return (quoted[1] or quoted[2] or "").strip() if quoted else text
 

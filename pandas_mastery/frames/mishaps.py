@@ -17,23 +17,25 @@ _NUMBERING = {"id", "no", "nr", "num", "number", "name", "code", "text"}
 def refuse_misloaded(survey: Survey) -> None:
     """Refuse a frame that was read with the wrong separator or the wrong header row."""
     names = [str(name) for name in survey.names]
+    if names and names[0].casefold().startswith("sep="):
+        raise MasteryError(
+            f"The header row reads {show(names[0])}, which is a spreadsheet's hint. Read the file "
+            "with pd.read_csv(path, skiprows=1), and with that sep= unless it is a comma."
+        )
     for separator, argument in _SEPARATORS.items():
         least = 1 if len(names) == 1 else 3
         if (separator != "," or len(names) == 1) and any(
             name.count(separator) >= least and name.count(" ") <= 6 * name.count(separator)
             for name in names[:3]
         ):
-            skip = ", skiprows=1" if names[0].casefold().startswith("sep=") else ""
             raise MasteryError(
                 f"The header {show(names[0])} has not been split into columns. "
-                f"Read the file with pd.read_csv(path, sep={argument}{skip})."
+                f"Read the file with pd.read_csv(path, sep={argument})."
             )
     unnamed = [p for p, name in enumerate(names) if headers.is_unnamed(name)]
     spilled = len(names) <= 2 and survey.sample.index.nlevels > 1
     spilled = spilled and not any(survey.sample.index.names)
-    if spilled or (
-        2 * len(unnamed) >= len(names) and survey.sample.iloc[:, unnamed].notna().any().sum() > 1
-    ):
+    if spilled or (unnamed and _has_header_below(survey, unnamed)):
         raise MasteryError(
             f"The header row reads {listing(names, most=3)}, which looks like a title. "
             f"Read the file with pd.read_csv(path, header={_header_row(survey.sample)}), "
@@ -95,6 +97,8 @@ def unscored(names: list[Hashable], example: object) -> MasteryError:
 def explain_no_items(survey: Survey, positions: list[int]) -> MasteryError:
     """Say what a frame with no items seems to hold instead."""
     names = survey.names
+    if survey.sample.empty:
+        return MasteryError("The frame has no students, or no columns.")
     texts = [p for p in positions if not headers.is_background(names[p])]
     answers = [p for p in texts if survey.holds_answers([p])]
     if len(answers) > 1:
@@ -137,6 +141,15 @@ def _refuse_items_in_rows(survey: Survey) -> None:
                 "students. Make those labels the index and transpose the frame with df.T, or name "
                 "the items with items=."
             )
+
+
+def _has_header_below(survey: Survey, unnamed: list[int]) -> bool:
+    """Whether columns without a header hold text above their numbers, or are most of the frame."""
+    filled = [p for p in unnamed if survey.sample.iloc[:, p].notna().any()]
+    if len(filled) > 1 and 2 * len(unnamed) >= len(survey.names):
+        return True
+    numeric = [p for p in range(len(survey.names)) if survey.holds_numbers([p])]
+    return bool(filled and numeric) and all(survey.numbers(p).unreadable[0] for p in numeric)
 
 
 def _header_row(sample: pd.DataFrame) -> int:
