@@ -85,3 +85,6 @@ class DaskAccessor(TallyMethods):
 
     def __init__(self, frame: Any) -> None:
         super().__init__(DaskSource(frame))
+
+    def __repr__(self) -> str:
+        return ".mastery on a Dask frame. To see what is recognised, print frame.head(100).mastery"

@@ -6,6 +6,8 @@ from itertools import islice
 
 import numpy as np
 
+from pandas_mastery.arrays import Seed
+
 _LONGEST_VALUE = 60
 
 
@@ -52,6 +54,20 @@ def require_number(keyword: str, given: object) -> float:
     if not -1e300 < given < 1e300:
         raise MasteryError(f"{keyword}= takes a finite number, not {show(given)}.")
     return float(given)
+
+
+def require_generator(rng: Seed) -> "np.random.Generator":
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise MasteryError(
+            f"rng= takes a seed from 0 up or a Generator, not {show(rng)}."
+        ) from None
+
+
+def require_flag(keyword: str, given: object) -> None:
+    if not isinstance(given, bool | np.bool_):
+        raise MasteryError(f"{keyword}= takes True or False, not {show(given)}.")
 
 
 def require_whole(keyword: str, given: object, least: int = 1) -> int:

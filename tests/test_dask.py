@@ -56,6 +56,13 @@ def test_the_scale_is_settled_for_the_whole_frame(items):
     )
 
 
+@pytest.mark.parametrize("late", ["12/20", "60%"])
+def test_partitions_in_different_units_are_refused(late):
+    frame = pd.DataFrame({"mark": ["6/10", "7/10"] * 49 + ["6/10"] + [late] * 21})
+    with pytest.raises(pm.MasteryError, match="'mark' are out of different maxima"):
+        partitioned(frame).mastery.consistency("60%", score="mark", reliability=0.7)
+
+
 def test_labels_are_settled_for_the_whole_frame():
     frame = pd.DataFrame({"a": ["x", "y"] * 59 + ["z", "y"], "b": ["x", "y", "y"] * 40})
     assert_frame_equal(partitioned(frame).mastery.kappa(), frame.mastery.kappa())

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -10,7 +9,7 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.confirmatory import structures
 from pandas_mastery.confirmatory.objects import BY_POSITION, Variable, is_name
 from pandas_mastery.confirmatory.structures import Structure
-from pandas_mastery.errors import MasteryError, require_choice, show
+from pandas_mastery.errors import MasteryError, require_choice, require_flag, show
 from pandas_mastery.permutation.pairs.distances import METRICS
 
 
@@ -108,7 +107,7 @@ def distance(
     0  mrpp       0.56
     """
     require_choice("metric", metric, METRICS)
-    _require_flag("standardize", standardize)
+    require_flag("standardize", standardize)
     if not (columns is None or isinstance(columns, str)):
         listed = isinstance(columns, (tuple, *BY_POSITION)) and getattr(columns, "ndim", 1) == 1
         if not (listed and len(columns) and all(map(is_name, columns))):
@@ -173,10 +172,5 @@ def links(
     """
     if not isinstance(edges, pd.DataFrame):
         raise MasteryError(f"edges takes a DataFrame of links, not {type(edges).__name__}.")
-    _require_flag("directed", directed)
+    require_flag("directed", directed)
     return structures.Links(edges, source, target, weight, directed)
-
-
-def _require_flag(keyword: str, given: object) -> None:
-    if not isinstance(given, bool | np.bool_):
-        raise MasteryError(f"{keyword}= takes True or False, not {show(given)}.")

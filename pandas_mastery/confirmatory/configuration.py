@@ -10,7 +10,7 @@ from pandas_mastery.confirmatory.inference import Relation
 from pandas_mastery.confirmatory.structures import OfVariable, interpret
 from pandas_mastery.confirmatory.study import Study, read_study
 from pandas_mastery.confirmatory.variables import as_numbers
-from pandas_mastery.errors import MasteryError, show
+from pandas_mastery.errors import MasteryError, require_flag
 from pandas_mastery.frames.groups import Data
 from pandas_mastery.permutation import pairs
 from pandas_mastery.permutation.pairs.base import WORTH_STORING
@@ -51,8 +51,8 @@ def scaling(
     Yugoslavia -0.4 -0.7  similarities       True
     Brazil      0.4  0.9  similarities      False
     """
-    if not (similarity is None or isinstance(similarity, bool | np.bool_)):
-        raise MasteryError(f"similarity= takes True or False, not {show(similarity)}.")
+    if similarity is not None:
+        require_flag("similarity", similarity)
     recipe = interpret(structure, "structure")
     study = read_study(data, recipe, proximity)
     if study.groups.keys is not None:

@@ -10,7 +10,13 @@ from pandas_mastery.arrays import Seed
 from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.confirmatory.structures import OfVariable, interpret
 from pandas_mastery.confirmatory.study import Study, read_study
-from pandas_mastery.errors import MasteryError, require_choice, require_whole, show
+from pandas_mastery.errors import (
+    MasteryError,
+    require_choice,
+    require_generator,
+    require_whole,
+    show,
+)
 from pandas_mastery.frames.groups import By, Data
 from pandas_mastery.permutation.outcome import ALTERNATIVES, Outcome, run_test
 from pandas_mastery.permutation.pairs import Labels
@@ -55,12 +61,7 @@ def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = F
             f"n_resamples={show(n_resamples)} is past the limit of {plan.most:,}. Ask for fewer: "
             "99,999 put a p-value of .05 within .002."
         )
-    try:
-        np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise MasteryError(
-            f"rng= takes a seed from 0 up or a Generator, not {show(rng)}."
-        ) from None
+    require_generator(rng)
     return plan
 
 

@@ -13,7 +13,9 @@ from pandas_mastery.confirmatory.structures import Distance, Structure, interpre
 from pandas_mastery.confirmatory.variables import as_labels
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.groups import By, Data, Groups, split
-from pandas_mastery.frames.matrices import holds_matrix, read_matrix, require_parsed
+from pandas_mastery.frames.matrices import holds_matrix, read_matrix
+from pandas_mastery.frames.mishaps import refuse_misloaded
+from pandas_mastery.frames.survey import Survey
 from pandas_mastery.permutation.pairs import Dense, Pairs
 
 
@@ -60,7 +62,7 @@ def read_study(
         if holds_matrix(frame, taken):
             matrix = read_matrix(frame, "matrix", taken)
         elif profiles:
-            require_parsed(frame)
+            refuse_misloaded(Survey.of(frame))
             rows = _filled_rows(frame)
         else:
             raise MasteryError(

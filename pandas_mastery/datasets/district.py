@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Seed
-from pandas_mastery.errors import require_whole
+from pandas_mastery.errors import require_generator, require_whole
 
 
 def simulated_district(
@@ -35,7 +35,7 @@ def simulated_district(
     classrooms = require_whole("classrooms", classrooms)
     students = require_whole("students", students)
     n_items = require_whole("n_items", n_items)
-    generator = np.random.default_rng(rng)
+    generator = require_generator(rng)
     room = np.repeat(np.arange(classrooms), students)
     ability = generator.normal(0, 0.45, classrooms)[room] + generator.normal(0, 0.9, len(room))
     difficulty = generator.normal(-0.8, 0.8, n_items)

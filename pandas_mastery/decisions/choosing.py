@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from pandas_mastery.errors import MasteryError, require_choice, show
+from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.model import Method
 from pandas_mastery.estimators.pooling import pooled
@@ -16,8 +16,7 @@ def choose_methods(
     study: Study, names: MethodNames, *, pool: bool = False, needs_model: bool = False
 ) -> list[Method]:
     """Return the methods asked for. With `needs_model`, two-form agreement will not do."""
-    if not isinstance(pool, bool):
-        raise MasteryError(f"pool= is True or False, not {show(pool)}.")
+    require_flag("pool", pool)
     applicable = [m for m in METHODS.values() if not _objection(study, m, needs_model)]
     if names is None:
         two_forms = TWO_FORMS_DEFAULT in applicable and not pool

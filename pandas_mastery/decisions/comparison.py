@@ -8,10 +8,10 @@ import pandas as pd
 
 from pandas_mastery.arrays import Floats, Seed
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
-from pandas_mastery.decisions.estimates import generator, measure
+from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import standard_column, tidy
-from pandas_mastery.errors import MasteryError, require_whole
+from pandas_mastery.errors import MasteryError, require_generator, require_whole
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
@@ -97,7 +97,7 @@ def compare_methods(
     )
     if study is not original and not (cut is None and levels is None):
         standard = same_shares(standard, study.scale)
-    methods, random = choose_methods(study, method), generator(rng)
+    methods, random = choose_methods(study, method), require_generator(rng)
 
     shape = (study.tally.n_groups, standard.cuts.count, len(methods), len(sizes))
     parameter = _consistency([TWO_FORMS_DEFAULT], study.tally, standard)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
 from pandas_mastery.decisions.results import lead_columns, tidy
-from pandas_mastery.errors import MasteryError, require_number, show
+from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
 from pandas_mastery.estimators.intervals import Interval, bootstrap_intervals, two_form_intervals
 from pandas_mastery.estimators.levels import Cuts
@@ -41,13 +41,6 @@ class Request:
     rng: Seed = None
 
 
-def generator(rng: Seed) -> np.random.Generator:
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise MasteryError(f"rng= takes a seed or a Generator, not {show(rng)}.") from None
-
-
 def tabulate(
     study: Study, standard: Standard, methods: list[Method], request: Request
 ) -> pd.DataFrame:
@@ -76,7 +69,7 @@ def tabulate(
     columns = lead_columns(study, standard, [method.name for method in methods])
     columns |= {name: known[name] for name in request.columns}
     if request.confidence is not None:
-        seed = int(generator(request.rng).integers(2**63))
+        seed = int(require_generator(request.rng).integers(2**63))
         each = [
             _intervals(
                 study,

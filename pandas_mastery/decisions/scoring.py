@@ -9,7 +9,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array
 from pandas_mastery.errors import MasteryError, listing, show
-from pandas_mastery.frames.cells import distinct_cells, is_blank, tidy_text
+from pandas_mastery.frames.cells import ABSENCES, distinct_cells, is_blank, tidy_text
 from pandas_mastery.frames.columns import find_column, find_columns
 from pandas_mastery.frames.groups import Data, split
 from pandas_mastery.frames.keywords import Columns
@@ -23,7 +23,7 @@ Key: TypeAlias = "Mapping[Any, Any] | pd.Series[Any] | str | list[Any]"
 def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFrame:
     """Turn the keyed columns of answers into 1 for right and 0 for wrong.
 
-    Case and spaces are ignored, and blanks stay blank.
+    Case and spaces are ignored, and blanks stay blank. So do remarks such as "absent".
 
     Parameters
     ----------
@@ -130,6 +130,8 @@ def _allowed(name: Hashable, answer: object) -> set[str]:
 def _plain(answer: object) -> str:
     """Reduce an answer to what counts, so that " b" is "B" and 2.0 is "2"."""
     text = re.sub(r"(?<!\d) | (?!\d)", "", tidy_text(answer))
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
     if re.fullmatch(r"[+-]?\d*[.,]?\d+", text):
         return repr(float(text.replace(",", "."))).removesuffix(".0")
     return text
@@ -138,6 +140,10 @@ def _plain(answer: object) -> str:
 def _mark(answers: "pd.Series[Any]", allowed: set[str]) -> Array:
     codes, cells = distinct_cells(answers)
     texts = [_plain(cell) for cell in cells]
-    marks = [1.0 if text in allowed else np.nan if is_blank(text) else 0.0 for text in texts]
+    missed = [
+        is_blank(text) or tidy_text(cell) in ABSENCES
+        for text, cell in zip(texts, cells, strict=True)
+    ]
+    marks = np.where([text in allowed for text in texts], 1.0, np.where(missed, np.nan, 0.0))
     marked = np.array([*marks, np.nan])[codes]
     return marked if np.isnan(marked).any() else marked.astype(np.int64)

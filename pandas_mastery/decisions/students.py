@@ -12,7 +12,7 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.estimators.grid import GridModel
 from pandas_mastery.estimators.model import blocks
-from pandas_mastery.frames.cuts import Cut, Levels, Standard, read_cuts
+from pandas_mastery.frames.cuts import Cut, CutList, Levels, Standard, read_cuts
 from pandas_mastery.frames.groups import By, Data
 from pandas_mastery.frames.keywords import Reading
 from pandas_mastery.frames.reader import Study, read
@@ -28,7 +28,7 @@ def classify(
     cut: Cut | None = None,
     *,
     levels: Levels = None,
-    true_cut: Cut | Levels = None,
+    true_cut: CutList = None,
     prefix: str = "",
     by: By = None,
     **reading: Unpack[Reading],
@@ -74,7 +74,7 @@ def classify(
     if not isinstance(prefix, str):
         raise MasteryError(f"prefix= takes text, not {show(prefix)}.")
     study = read(data, by, reading)
-    standard = read_cuts(study.scale, cut, levels, true_cut)  # type: ignore[arg-type]
+    standard = read_cuts(study.scale, cut, levels, true_cut)
     if standard.cuts.count > 1:
         raise MasteryError("classify takes one cut. For several levels, pass levels=[...].")
     names = [prefix + name for name in _ADDED]

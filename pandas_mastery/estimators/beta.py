@@ -61,7 +61,8 @@ class BetaModel(OneTestModel):
         size, right = 1 / np.where(spread, dispersion, 1), np.arange(n + 1.0)
         below = scipy.special.betainc(centre * size + right, (1 - centre) * size + right[::-1], cut)
         below = np.where(spread, below, centre < cut - 1e-12)
-        parts: Floats = np.diff(below, axis=2, prepend=0, append=1) * self._masses(n)[:, None, None]
+        parts: Floats = np.diff(below.astype(np.float64), axis=2, prepend=0, append=1)
+        parts *= self._masses(n)[:, None, None]
         parts = self._stretch(parts.reshape(len(parts), -1, n + 1)).reshape(parts.shape)
         members = self._compound(self._members(cuts))
         return proper(cross(np.moveaxis(parts, -1, 1), members), axis=(-2, -1))

@@ -8,27 +8,30 @@ from pandas_mastery.frames.counting import Counts
 from pandas_mastery.frames.sheet import Layout, Sheet
 from pandas_mastery.frames.source import Source
 
-_MANY_STUDENTS, _MANY_SHARE = 5, 0.1
-# Students who run out of time stop at different items; a version's blanks coincide.
-_COINCIDE = 0.9
+# Many students are a third of a small frame, or a class's worth of a large one.
+_FEWEST, _LARGE_SHARE, _A_CLASS = 5, 0.33, 12
+# A version's blanks coincide. So, nearly, do those of a question in two parts that some skip.
+_COINCIDE_IN_THREE, _COINCIDE_IN_TWO = 0.9, 0.97
 
 
 def check_blanks(source: Source, layout: Layout, counts: Counts) -> None:
     if layout.missing is not None or not counts.blanks.any():
         return
-    names = [source.survey.names[p] for form in layout.forms for p in form]
+    names = [source.survey.names[p] for p in layout.positions]
     share = counts.blanks / counts.n_rows
     if share.mean() > 1 / 3:
         raise _must_choose(f"{share.mean():.0%} of the item cells are blank")
-    unseen = (share >= 0.5) & (counts.blanks >= 3)
-    often = np.flatnonzero((share >= _MANY_SHARE) & (counts.blanks >= _MANY_STUDENTS))
+    unseen = (share >= 0.5) & (counts.blanks >= _FEWEST) | (share == 1) & (counts.blanks > 2)
+    common = (share >= _LARGE_SHARE) & (counts.blanks >= _FEWEST)
+    often = np.flatnonzero(common | (counts.blanks >= _A_CLASS))
     if len(often) > 1:
         both: Floats = source.fold(
             lambda part: _blank_together(part.sheet(layout), often),
             lambda parts: np.add.reduce(parts),
         )
         either = np.add.outer(np.diag(both), np.diag(both)) - both
-        unseen[often] |= (both >= _COINCIDE * either).sum(axis=1) > 1
+        unseen[often] |= (both >= _COINCIDE_IN_THREE * either).sum(axis=1) >= 3
+        unseen[often] |= (both >= _COINCIDE_IN_TWO * either).sum(axis=1) >= 2
     if unseen.any():
         items = listing([names[item] for item in np.flatnonzero(unseen)])
         raise _must_choose(f"Many students left the same items blank ({items})")

@@ -17,6 +17,10 @@ _BLANKS = {
     *["", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "."],
     *["na", "n/a", "#n/a", "<na>", "nan", "null", "<unanswered>"],
 }
+ABSENCES = {
+    *["absent", "abs", "ex", "excused", "exempt", "missing", "incomplete"],
+    *["no show", "not tested", "not taken", "did not sit"],
+}
 # Yes, no, T and F are left out: they are more often answers than marks.
 _MARKS = {
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "vero", "waar"], 1.0),

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Array, Floats, Ints
+from pandas_mastery.arrays import Array, Floats, Ints, Mask
 from pandas_mastery.frames.groups import Groups
 from pandas_mastery.frames.sheet import Sheet
 
@@ -30,6 +30,7 @@ class Counts:
     highest: Floats
     lowest: Floats  # of the marks that are not 0
     out_of: Floats
+    mixed_units: Mask  # partitions disagree about what the column is out of
     blanks: Floats
     n_rows: int
     n_unreadable: int
@@ -101,6 +102,7 @@ def count(sheet: Sheet, groups: Groups, *, itemised: bool) -> Counts:
         highest=highest,
         lowest=lowest,
         out_of=np.concatenate([form.out_of for form in sheet.forms]),
+        mixed_units=np.zeros(len(highest), dtype=np.bool_),
         blanks=np.concatenate(
             [_blanks(sheet, form.blank, len(form.points)) for form in sheet.forms]
         ),
@@ -113,6 +115,7 @@ def add(parts: list[Counts]) -> Counts:
     """Sum the counts of several partitions, matching their groups by key."""
     firsts = np.cumsum([0] + [part.n_groups for part in parts])
     placed = list(zip(parts, firsts.tolist(), strict=False))
+    out_of = np.fmax.reduce([part.out_of for part in parts])
     stacked = Counts(
         keys=None,
         group=np.concatenate([part.group + first for part, first in placed]),
@@ -127,7 +130,8 @@ def add(parts: list[Counts]) -> Counts:
         named=[(group + first, label) for part, first in placed for group, label in part.named],
         highest=np.max([part.highest for part in parts], axis=0),
         lowest=np.min([part.lowest for part in parts], axis=0),
-        out_of=np.fmax.reduce([part.out_of for part in parts]),
+        out_of=out_of,
+        mixed_units=np.any([_disagrees(part, out_of) for part in parts], axis=0),
         blanks=np.sum([part.blanks for part in parts], axis=0),
         n_rows=sum(part.n_rows for part in parts),
         n_unreadable=sum(part.n_unreadable for part in parts),
@@ -135,6 +139,11 @@ def add(parts: list[Counts]) -> Counts:
     keys = [part.keys for part in parts if part.keys is not None]
     merged = Groups.of_keys(keys) if keys else Groups(np.zeros(len(parts), dtype=np.intp))
     return stacked.regroup(merged.codes, merged.keys)
+
+
+def _disagrees(part: Counts, out_of: Floats) -> Mask:
+    bare_among_percentages = (out_of == 100) & np.isnan(part.out_of) & (part.highest > 0)
+    return np.asarray(part.mixed_units | (part.out_of < out_of) | bare_among_percentages)
 
 
 def _cells(

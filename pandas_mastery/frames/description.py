@@ -44,7 +44,7 @@ def _describe(study: Study) -> dict[str, str]:
         study.scale,
         study.counts,
     )
-    used = [position for form in layout.forms for position in form]
+    used = layout.positions
     facts = {"Students": f"{counts.n_rows:,}"}
     if counts.absent.any():
         facts["Students"] += f", and {counts.absent.sum():,.0f} absent"

@@ -1,6 +1,7 @@
 """Finds the rows that a gradebook or a teacher added, which are not students."""
 
-from typing import Any
+import re
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,56 +10,71 @@ from pandas_mastery.arrays import Array, Ints, Mask
 from pandas_mastery.frames import headers
 from pandas_mastery.frames.cells import is_blank, tidy_text
 
-MAXIMA = {
-    *["points possible", "possible points", "max points", "maximum points", "max score"],
-    *["maximum score", "max marks", "out of", "max. punkte", "maximale punktzahl"],
-}
-_CERTAIN = MAXIMA | {
-    *["overall average", "group average", "class average", "class mean", "class total"],
-    *["average score", "mean score", "item average", "grand total", "total correct"],
-    *["percent correct", "% correct", "standard deviation", "std dev", "answer key"],
-    *["student, test", "test student", "mittelwert", "durchschnitt", "moyenne", "promedio"],
-}
-# These are also people's names, or values of a column such as an ability band.
-_LIKELY = {
-    *["average", "averages", "avg", "mean", "median", "total", "totals", "sum", "summe", "gesamt"],
-    *["key", "sd", "std", "stdev", "count", "maximum", "minimum", "subtotal", "difficulty"],
-}
-_FIRST_NAMES = {"max", "min"}
-_LABELS = _CERTAIN | _LIKELY | _FIRST_NAMES
+Column: TypeAlias = "pd.Series[Any]"
+
+
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+_SUMMARY = _any_of(r"""
+    averages? avg mean median totals? subtotal sum summe count sd std stdev deviation difficulty
+    key max maximum min minimum possible available points marks correct \w*durchschnitt mittelwert
+    moyenne promedio media média gesamt punkte punktzahl out\sof
+""")
+_QUALIFIER = _any_of(r"""
+    class overall group grand item question student score scores pts full percent % answers? standard
+    dev of number générale general geral maximale
+""")
+_GAP = r"[\s.:_,-]+"
+# A label is made only of these words, so "Above average" and "Max Keller" are not labels.
+_LABEL = re.compile(
+    rf"\s*(?:{_QUALIFIER}{_GAP}){{,3}}{_SUMMARY}(?:{_GAP}(?:{_SUMMARY}|{_QUALIFIER})){{,3}}[\s.:]*"
+    r"|\s*(?:student, test|test student)\s*",
+    re.IGNORECASE,
+)
+# On their own, these are also people's names, or values of a column such as an ability band.
+_ALSO_A_NAME = re.compile(r"\W*[a-z]{2,8}\W*", re.IGNORECASE)
+_FIRST_NAME = re.compile(r"\W*(max|min)\W*", re.IGNORECASE)
+STATES_POINTS = re.compile(
+    r"possible|available|out of|full|max\w*\W+(p|score|marks)", re.IGNORECASE
+)
+
 _READ_WHOLE_UP_TO = 20_000
 _EDGE_ROWS = 12
+_ROWS_TO_COMPARE = 500
 
 
 def gradebook_rows(
-    index: "pd.Index[Any]", others: "list[pd.Series[Any]]", points: Array, marked: Mask
+    index: "pd.Index[Any]", others: list[Column], points: Array, marked: Mask
 ) -> dict[int, str]:
     """Return each such row's position and label, given the columns that do not hold marks."""
     texts = [column for column in others if column.dtype.kind in "OUS"]
     if index.dtype.kind in "OUS" and index.nlevels == 1:
-        texts.append(pd.Series(index, name="name"))
+        texts.append(pd.Series(index))
     rows = _rows_to_read(points) if texts else np.arange(0)
     found: dict[int, str] = {}
     first_names: dict[int, str] = {}
     for column in texts:
         cells = column.tolist() if len(rows) == len(column) else column.iloc[rows].tolist()
-        for place, cell in enumerate(cells):
-            if isinstance(cell, str) and (label := cell.strip(" :\t\xa0").casefold()) in _LABELS:
-                row = int(rows[place])
-                if label in _CERTAIN or _is_a_summary(row, column, others, points):
-                    (first_names if label in _FIRST_NAMES else found)[row] = cell.strip()
+        labels = {c for c in {c for c in cells if isinstance(c, str)} if _LABEL.fullmatch(c)}
+        for label in labels:
+            own = rows[[isinstance(cell, str) and cell == label for cell in cells]]
+            if _ALSO_A_NAME.fullmatch(label):
+                own = own[_are_nobody(own, column, others) | _are_unlike_marks(own, points)]
+            kind = first_names if _FIRST_NAME.fullmatch(label) else found
+            kind.update(dict.fromkeys(own.tolist(), label.strip()))
+    students = marked.copy()
+    students[[*found, *first_names]] = False
+    if (last := _closing_average(points, students)) is not None:
+        found[last], students[last] = "an average row", False
     while beside := [row for row in first_names if {row - 1, row + 1} & found.keys()]:
-        # A student called Max has whole marks too, but is not the most or least of every column.
+        # A student called Max is seldom both beside a summary row and the best at every item.
         for row in beside:
             label = first_names.pop(row)
-            students = marked.copy()
-            students[[row, *found, *first_names]] = False
-            extreme = np.max if label.casefold().startswith("max") else np.min
+            extreme = np.max if "max" in label.casefold() else np.min
             if students.any() and (points[:, row] == extreme(points[:, students], axis=1)).all():
                 found[row] = label
-    last = _unlabelled_average(points, marked)
-    if last is not None and last not in found and not _is_named(last, _naming(others)):
-        found[last] = "an average row"
     return found
 
 
@@ -73,41 +89,56 @@ def _rows_to_read(points: Array) -> Ints:
     return np.union1d(rows, averages[:_READ_WHOLE_UP_TO])
 
 
-def _naming(columns: "list[pd.Series[Any]]") -> "list[pd.Series[Any]]":
-    return [column for column in columns if headers.is_identifier(column.name)]
+def _is_filled(column: Column) -> Mask:
+    if column.dtype.kind not in "OUS":
+        return column.notna().to_numpy()
+    return np.array(
+        [not is_blank(tidy_text(cell)) and cell is not None for cell in column.tolist()]
+    )
 
 
-def _is_named(row: int, naming: "list[pd.Series[Any]]") -> bool:
-    # Row numbers are often filled down past the last student, so only text counts.
-    cells = [column.iloc[row] for column in naming]
-    return any(isinstance(cell, str) and not is_blank(tidy_text(cell)) for cell in cells)
+def _are_nobody(rows: Ints, column: Column, others: list[Column]) -> Mask:
+    """Whether rows with a doubtful label lack the name or id that the students have."""
+    naming = [
+        other
+        for other in others
+        if other is not column
+        and headers.is_identifier(other.name)
+        and not headers.is_unnamed(other.name)
+        and _is_filled(other.iloc[:_ROWS_TO_COMPARE]).mean() > 0.5
+    ]
+    if naming:
+        return np.asarray(~np.any([_is_filled(other.iloc[rows]) for other in naming], axis=0))
+    # The label's own column is all there is to go by: names differ, and bands repeat.
+    cells = column.iloc[:_ROWS_TO_COMPARE]
+    kinds = cells.dropna().astype(str).nunique()
+    is_names = len(cells) >= 5 and kinds > 0.7 * cells.count()
+    return np.full(len(rows), is_names)
 
 
-def _is_a_summary(
-    row: int, column: "pd.Series[Any]", others: "list[pd.Series[Any]]", points: Array
-) -> bool:
-    naming = [other for other in _naming(others) if other is not column]
-    if _is_named(row, naming):
-        return False
-    if headers.is_identifier(column.name) or any(
-        other.iloc[[row]].isna().all() for other in naming
-    ):
-        return True
-    # With nobody named, only marks that no student could have can tell.
-    marks, near = points[:, row], points[:, max(row - 50, 0) : row]
-    if near.size < 5:
-        return False
-    fractional = (marks % 1).any() and (near % 1 == 0).mean() > 0.8
-    return bool(fractional or (marks > 3 * max(near.max(), 1)).any())
+def _are_unlike_marks(rows: Ints, points: Array) -> Mask:
+    """Whether rows have fractions where students have whole marks, or are far above them all."""
+    rest = points[:, :_ROWS_TO_COMPARE]
+    rest = np.delete(rest, rows[rows < rest.shape[1]], axis=1)
+    if rest.shape[1] < 5:
+        return np.zeros(len(rows), dtype=np.bool_)
+    marks = points[:, rows].astype(np.float64)
+    fractional = (marks % 0.5).any(axis=0) & ((rest % 0.5 == 0).mean() > 0.8)
+    return np.asarray(fractional | (marks > 3.0 * max(np.quantile(rest, 0.95), 1)).any(axis=0))
 
 
-def _unlabelled_average(points: Array, marked: Mask) -> int | None:
-    """Return the last row with marks, if it is the fractional mean of whole marks above it."""
-    if points.dtype.kind != "f" or marked.sum() < 5 or len(points) < 2:
+def _closing_average(points: Array, students: Mask) -> int | None:
+    """Return the last row with marks if it holds the means, whatever it is called."""
+    if points.dtype.kind != "f" or len(rows := np.flatnonzero(students)) < 5:
         return None
-    last = int(np.flatnonzero(marked)[-1])
-    if not (points[:, last] % 1).any():
+    last, marks = int(rows[-1]), points[:, rows[-1]]
+    if not (marks % 0.5).any():
         return None
-    above = points[:, :last][:, marked[:last]]
-    is_mean = np.allclose(points[:, last], above.mean(axis=1), rtol=0, atol=0.051)
-    return last if is_mean and not (above % 1).any() else None
+    if len(points) == 1:
+        above = points[0, rows[:-1]]
+        return last if abs(marks[0] - above.mean()) < 0.051 and not (above % 0.5).any() else None
+    above = points[:, rows[:-1][:_ROWS_TO_COMPARE]]
+    # The gradebook may treat blanks otherwise, or average rows that lie in other partitions.
+    is_near = np.abs(marks - above.mean(axis=1)) <= 0.3 * np.ptp(above) + 1e-9
+    is_stepped = not (above % 0.5).any() or len(np.unique(above)) <= 6
+    return last if is_near.all() and is_stepped and np.isin(marks, above).mean() <= 0.5 else None

@@ -80,7 +80,12 @@ def split(data: Data, by: By = None) -> tuple[pd.DataFrame, Groups]:
             frame = frame if selected.equals(frame.columns) else frame[selected]
         return frame, groups
     if not isinstance(data, pd.DataFrame | pd.Series):
-        raise MasteryError(f"Expected a DataFrame, Series or groupby, not {type(data).__name__}.")
+        library = type(data).__module__.partition(".")[0]
+        hint = " Import pandas_mastery.dask, and use its .mastery." if library == "dask" else ""
+        raise MasteryError(
+            f"Expected a pandas DataFrame, Series or groupby, not {library}'s "
+            f"{type(data).__name__}.{hint}"
+        )
     if by is None:
         return _as_frame(data), Groups(np.broadcast_to(np.intp(0), len(data)))
     try:

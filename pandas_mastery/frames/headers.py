@@ -119,6 +119,17 @@ def names_a_sitting(name: Hashable) -> bool:
     return not _SITTINGS.isdisjoint(words(name))
 
 
+def starts_with_number(name: Hashable) -> bool:
+    return re.match(r"\s*\d{1,3}\s*[.:)]\s+\S", str(name)) is not None
+
+
+def names_a_count(name: Hashable) -> bool:
+    """Whether the header says that its column counts students."""
+    found = "".join(words(name))
+    counted = found.endswith(("count", "counts", "freq", "frequency", "students"))
+    return stem(name) is None and (counted or found in ("n", "f", "anzahl"))
+
+
 def hints_at_background(name: Hashable) -> bool:
     """Whether any of the header's words is usual for something that is not an item."""
     return any(
@@ -133,6 +144,8 @@ def is_background(name: Hashable) -> bool:
 
 @lru_cache(maxsize=8192)
 def _is_background(header: str) -> bool:
+    if starts_with_number(header):  # as in "4. Time"
+        return False
     found = set(_words(header))
     rest = found - _IDENTIFIERS - _GROUPINGS - _BACKGROUND - _TOTALS - _FILLERS
     if _stem(header) is None:

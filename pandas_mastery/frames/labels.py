@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.errors import MasteryError, listing
-from pandas_mastery.frames.cells import Numbers, distinct_cells, is_blank, tidy_text
+from pandas_mastery.frames.cells import ABSENCES, Numbers, distinct_cells, is_blank, tidy_text
 
 MOST_LEVELS = 50
 _PASSES = {"pass", "passed", "p", "yes", "y", "master", "mastery", "mastered", "met", "proficient"}
@@ -15,7 +15,6 @@ _FAILS = {
     *["fail", "failed", "f", "no", "n", "nonmaster", "non-master", "nonmastery", "non-mastery"],
     *["not yet", "not met", "not mastered", "not proficient", "not passed"],
 }
-_ABSENCES = {"absent", "abs", "ex", "excused", "missing"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def written_labels(forms: pd.DataFrame) -> dict[str, object]:
     for _, column in forms.items():
         for cell in distinct_cells(column)[1][: 10 * MOST_LEVELS]:
             found.setdefault(_key(cell), cell.strip() if isinstance(cell, str) else cell)
-    return {key: name for key, name in found.items() if not is_blank(key) and key not in _ABSENCES}
+    return {key: name for key, name in found.items() if not is_blank(key) and key not in ABSENCES}
 
 
 def text_labels(found: dict[str, object]) -> Labels:

@@ -7,7 +7,7 @@ from pandas_mastery.frames import headers
 from pandas_mastery.frames.columns import find_column, find_columns, matching
 from pandas_mastery.frames.keywords import Keywords, require_length
 from pandas_mastery.frames.labels import Labels, category_labels, text_labels, written_labels
-from pandas_mastery.frames.mishaps import refuse_long
+from pandas_mastery.frames.mishaps import refuse_long, refuse_uncounted
 from pandas_mastery.frames.recognition import recognise_items
 from pandas_mastery.frames.sheet import Layout
 from pandas_mastery.frames.source import Source
@@ -21,6 +21,9 @@ def find_layout(source: Source, keywords: Keywords) -> Layout:
     keys = source.key_names
     taken = {p for p, name in enumerate(names) if name in keys or p == counts}
     rest = [p for p in range(len(names)) if p not in taken]
+    if counts is None:
+        scored = [] if keywords.score is None else matching(names, keywords.score)
+        refuse_uncounted(survey, taken.union(scored))
 
     if keywords.items is not None:
         items = find_columns(names, keywords.items, "items", taken)

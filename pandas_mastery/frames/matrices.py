@@ -13,6 +13,8 @@ from pandas_mastery.arrays import Floats, Ints, Mask
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import read_numbers
 from pandas_mastery.frames.headers import is_unnamed
+from pandas_mastery.frames.mishaps import refuse_misloaded
+from pandas_mastery.frames.survey import Survey
 
 Names: TypeAlias = "pd.Index[Any]"
 
@@ -72,24 +74,6 @@ def require_distinct(labels: Names, what: str) -> list[str]:
     return texts
 
 
-def require_parsed(frame: pd.DataFrame) -> None:
-    """Refuse a frame that shows the marks of a file read with the wrong options."""
-    if frame.shape[1] <= 1:
-        header = " ".join(map(str, [*frame.index.names, *frame.columns]))
-        for separator in ";\t|,":
-            if header.count(separator) > 1:
-                raise MasteryError(
-                    f"The frame is one column, headed {show(header.removeprefix('None '))}. "
-                    f"Read the file with the separator sep={separator!r}."
-                )
-    unnamed = [place for place, name in enumerate(frame.columns) if is_unnamed(name)]
-    if len(unnamed) > 1 and frame.iloc[:, unnamed].count().gt(0).sum() > frame.shape[1] / 2:
-        raise MasteryError(
-            "Most columns have no header, as when a title row stands above the table. "
-            "Read the file with skiprows= or header=."
-        )
-
-
 def holds_matrix(frame: pd.DataFrame, exclude: Collection[Hashable] = ()) -> bool:
     """Whether the frame is a matrix or is meant for one, rather than a table of profiles."""
     if frame.index.equals(frame.columns):
@@ -128,7 +112,7 @@ def read_matrix(
     """Read a frame whose rows and columns have the same labels, apart from columns to exclude."""
     labels, rows = frame.index.to_flat_index(), np.arange(len(frame))
     if not (labels.equals(frame.columns) and labels.is_unique and not labels.hasnans):
-        require_parsed(frame)
+        refuse_misloaded(Survey.of(frame))
         layout = _find_layout(frame, exclude)
         labels, rows = layout.labels, layout.rows
         frame = frame.iloc[rows, layout.columns[_pair_headers(layout, what)]]

@@ -16,7 +16,8 @@ _NUMBERING = {"id", "no", "nr", "num", "number", "name", "code", "text"}
 
 def refuse_misloaded(survey: Survey) -> None:
     """Refuse a frame that was read with the wrong separator or the wrong header row."""
-    names = [str(name) for name in survey.names]
+    # With index_col=0, a header that was not split is the name of the index.
+    names = [str(name) for name in survey.names or survey.sample.index.names]
     if names and names[0].casefold().startswith("sep="):
         raise MasteryError(
             f"The header row reads {show(names[0])}, which is a spreadsheet's hint. Read the file "
@@ -82,6 +83,24 @@ def refuse_long(survey: Survey) -> None:
             "The frame has a row per response, and needs a row per student. Reshape it with "
             f"df.pivot(index={show(who)}, columns={show(survey.names[asks[0]])}, "
             f"values={show(mark)})."
+        )
+
+
+def refuse_uncounted(survey: Survey, taken: set[int]) -> None:
+    """Refuse a frequency table whose counts were not named: its rows are not students."""
+    names = survey.names
+    counting = [p for p, name in enumerate(names) if p not in taken and headers.names_a_count(name)]
+    if not counting:
+        return
+    rest = [p for p in range(len(names)) if p not in counting and not headers.is_unnamed(names[p])]
+    if any(headers.is_identifier(names[p]) for p in rest):
+        return
+    rows = list(survey.sample.iloc[:, rest].astype(str).itertuples(index=False, name=None))
+    if len(set(rows)) == len(rows) > 2 and survey.highest(counting[:1]) > 1:
+        name = show(names[counting[0]])
+        raise MasteryError(
+            f"The frame looks like a frequency table. Pass counts={name}, with score= and "
+            f"n_items= if it holds totals. If each row is one student, drop the column {name}."
         )
 
 

@@ -94,12 +94,19 @@ def _read(source: Source, keywords: Keywords) -> Study:
         def look(part: Part) -> MasteryError | None:
             sheet = part.sheet(layout)
             bad = np.vstack([is_bad(form.points) & sheet.present for form in sheet.forms])
-            positions = [p for form in layout.forms for p in form]
-            return bad_cells(part.frame, positions, bad, problem, fix) if bad.any() else None
+            return bad_cells(part.frame, layout.positions, bad, problem, fix) if bad.any() else None
 
         error: MasteryError | None = source.fold(look, _first)
         raise error or MasteryError(f"{problem} in {listing(names, 3)}. {fix}")
 
+    if counts.mixed_units.any():
+        mixed = [
+            source.survey.names[layout.positions[i]] for i in np.flatnonzero(counts.mixed_units)
+        ]
+        raise MasteryError(
+            f"The cells of {listing(mixed)} are out of different maxima in different partitions. "
+            "Write them in one style, on one scale."
+        )
     check_blanks(source, layout, counts)
     scale = find_scale(layout, keywords, counts, refuse)
     counts, orphans = _without_blank_group(counts)

@@ -31,8 +31,7 @@ class Items:
 def recognise_items(survey: Survey, exclude: Collection[int], max_score: float | None) -> Items:
     """Return the one sensible reading of the frame's items, or refuse."""
     names = survey.names
-    open_ = [p for p, name in enumerate(names) if p not in exclude]
-    open_ = [p for p in open_ if not headers.is_background(names[p])]
+    open_ = _open_columns(names, [p for p in range(len(names)) if p not in exclude])
     families = _families(names, open_)
     if len(families) == 1 and len(families[0]) == len(open_) and _is_plain(names, open_):
         return Items(open_)  # the headers alone settle it
@@ -64,22 +63,40 @@ def find_profile_items(frame: pd.DataFrame, exclude: Collection[Hashable]) -> li
     """Return the positions of a frame's numbered items, or [] if it has none."""
     survey = Survey.of(frame)
     names = survey.names
-    open_ = [p for p, name in enumerate(names) if name not in exclude]
-    families = _families(names, [p for p in open_ if not headers.is_background(names[p])])
+    open_ = _open_columns(names, [p for p, name in enumerate(names) if name not in exclude])
+    families = _families(names, open_)
     return sorted(p for family in families if survey.holds_numbers(family) for p in family)
 
 
 def find_answers(survey: Survey) -> list[int]:
     """Return the positions of the columns that a key most likely refers to."""
     names = survey.names
-    open_ = [p for p, name in enumerate(names) if not headers.is_background(name)]
-    open_ = [p for p in open_ if not headers.is_unnamed(names[p])]
+    open_ = _open_columns(
+        names, [p for p, name in enumerate(names) if not headers.is_unnamed(name)]
+    )
     families = [
         f for f in _families(names, open_) if survey.sample.iloc[:, f].notna().any(axis=None)
     ]
     # Exports put each answer beside its mark, and the answers are the ones in text.
     families = [family for family in families if not survey.holds_numbers(family)] or families
     return sorted(p for family in families for p in family) or open_
+
+
+def _open_columns(names: list[Hashable], positions: list[int]) -> list[int]:
+    """Leave out the columns whose headers say that they are something else."""
+    aside = {p for p in positions if headers.is_background(names[p])}
+    # A family of "q1_time" columns holds times, but a lone "Q9 Time" may be a question on time.
+    stems = Counter(headers.stem(names[p]) for p in aside)
+    return [
+        p
+        for p in positions
+        if p not in aside
+        or (
+            headers.names_an_item(names[p])
+            and (stem := headers.stem(names[p]))
+            and stems[stem] == 1
+        )
+    ]
 
 
 def _families(names: list[Hashable], positions: list[int]) -> list[list[int]]:
@@ -94,7 +111,17 @@ def _families(names: list[Hashable], positions: list[int]) -> list[list[int]]:
         original, _, copy = str(name).rpartition(".")
         repeated = original in texts and headers.words(original)
         members[stem, copy if repeated else ""].append(position)
-    return [family for family in members.values() if len(family) > 1]
+    families = (_in_sequence(names, family) for family in members.values())
+    return [family for family in families if len(family) > 1]
+
+
+def _in_sequence(names: list[Hashable], family: list[int]) -> list[int]:
+    """Among headers that are bare numbers, "504" is not the item after "10"."""
+    texts = [str(names[p]).strip() for p in family]
+    if not all(text.isdecimal() for text in texts):
+        return family
+    near = [p for p, text in zip(family, texts, strict=True) if int(text) <= 3 * len(family) + 10]
+    return near if len(near) >= max(len(family) - 2, 3) else family
 
 
 def _is_plain(names: list[Hashable], family: list[int]) -> bool:
@@ -107,12 +134,21 @@ def _could_be_item(
     name = survey.names[position]
     if survey.is_right_wrong([position], worth):
         return True
-    if headers.names_a_total(name) and not headers.names_an_item(name):
+    is_asked = headers.names_an_item(name) or headers.starts_with_number(name)
+    if headers.names_a_total(name) and not is_asked:
         return in_family == set() and survey.states_maximum(position, below=max_score)
     if headers.is_identifier(name) or survey.is_sum(position, sorted(in_family)):
         return False
-    if headers.names_an_item(name):
+    if is_asked:
         return True
+    totals = [p for p, other in enumerate(survey.names) if headers.names_a_total(other)]
+    parts = sorted(in_family)
+    if any(
+        survey.is_sum(p, [*parts, position]) and not survey.is_sum(p, parts)
+        for p in totals
+        if p != position and parts
+    ):
+        return True  # the frame's own total counts it
     if max_score is not None:
         return survey.highest([position]) <= max_score and not headers.hints_at_background(name)
     return not in_family and survey.looks_like_marks(position)
@@ -149,7 +185,7 @@ def _sort_out(
         else:
             likely += family
 
-    stands_alone = not families or _share_a_word([names[p] for p in candidates])
+    stands_alone = not families or _are_headed_alike([names[p] for p in candidates])
     one_hot = _one_hot_columns(survey, loose)
     for position in loose:
         name = names[position]
@@ -157,12 +193,17 @@ def _sort_out(
         odd = (
             position in one_hot
             or headers.is_unnamed(name)
-            or (headers.hints_at_background(name) and len(headers.words(name)) <= 3)
+            or _may_be_background(name)
             or (not adds_up and not survey.is_right_wrong([position], worth))
             or survey.is_verdict(position, others)
         )
         (likely if stands_alone and not odd else doubtful).append(position)
     return sorted(likely), sorted(doubtful)
+
+
+def _may_be_background(name: Hashable) -> bool:
+    is_a_question = len(headers.words(name)) > 3 or headers.starts_with_number(name)
+    return headers.hints_at_background(name) and not is_a_question
 
 
 def _is_rival(names: list[Hashable], family: list[int], taken: list[int]) -> bool:
@@ -172,6 +213,7 @@ def _is_rival(names: list[Hashable], family: list[int], taken: list[int]) -> boo
     twins = len(family) == len(taken) and interleaved and _alternate(family, taken)
     return (
         twins
+        or (headers.names_an_item(first) and not headers.names_an_item(name))
         or not set(headers.words(name)).isdisjoint(headers.words(first))
         or headers.names_a_sitting(name)
         or headers.names_a_sitting(first)
@@ -183,8 +225,10 @@ def _alternate(first: list[int], second: list[int]) -> bool:
     return len(set(np.subtract(first, second))) == 1
 
 
-def _share_a_word(names: list[Hashable]) -> bool:
-    """Whether all the headers start, or all end, with one word, as in "Points - ..."."""
+def _are_headed_alike(names: list[Hashable]) -> bool:
+    """Whether all the headers are numbered, or start or end with one word, as "Points - ..."."""
+    if all(map(headers.starts_with_number, names)):
+        return True
     found = [headers.words(name) for name in names]
     return all(found) and any(len({words[end] for words in found}) == 1 for end in (0, -1))
 

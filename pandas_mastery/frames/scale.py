@@ -88,6 +88,13 @@ def _from_items(n: int, keywords: Keywords, counts: Counts, refuse: Refuse) -> S
     if high is None and not stated > low:
         _refuse_mixed_marks(counts, refuse)
     high = stated if high is None else high
+    if abs(high - stated) > 0.005 * n:
+        raise MasteryError(
+            f"max_score={show(high)}, but the items' stated points add up to {stated:g}. Leave "
+            "max_score= out, and give the cut in points or as a percentage."
+        )
+    if low == 0 and _are_coded_from_one(counts):
+        _refuse_mixed_marks(counts, refuse)
     best = max(counts.highest[:n].sum(), counts.highest[-n:].sum())
     if best > high + 0.005 * n:
         usual = float(np.quantile(counts.highest, 0.75, method="lower"))
@@ -97,6 +104,12 @@ def _from_items(n: int, keywords: Keywords, counts: Counts, refuse: Refuse) -> S
             f"The items' highest marks add up to {best:g}, above max_score={show(high)}. The "
             "highest are",
             "Recode omit codes, leave totals and ids out of items=, or correct max_score=.",
+        )
+    if math.isnan(stated) and counts.n_rows >= 10 and best - low <= 0.55 * (high - low):
+        raise MasteryError(
+            f"The items' highest marks add up to only {best:g}, far below max_score={show(high)}. "
+            "max_score= is the sum of the items' points. If it is right and the test was that "
+            "hard, pass the totals with score=, max_score= and reliability=."
         )
     if min(total.min() for total in counts.totals) < low - 1e-9:
         raise MasteryError(f"Some students' marks add up to less than min_score={show(low)}.")
@@ -128,6 +141,16 @@ def _right_wrong(n: int, worth: float, high: float | None) -> Scale:
     return Scale(0, high, high / n, right_wrong=True, written=written)
 
 
+def _are_coded_from_one(counts: Counts) -> bool:
+    """Whether many marks are all 1 or 2, as when 1 means wrong and 2 means right."""
+    if counts.highest.max() != 2 or counts.lowest.min() != 1 or np.isfinite(counts.out_of).any():
+        return False
+    # Marks of 1 and 2 alone make x^2 - 3x + 2 zero, and each 0 adds 2.
+    cells = counts.count.sum() * counts.item_sums.shape[1]
+    zeros = (counts.square_sum.sum() - 3 * counts.item_sums.sum() + 2 * cells) / 2
+    return bool(cells >= 100 and abs(zeros - counts.blanks.sum()) < 0.5)
+
+
 def _refuse_mixed_marks(counts: Counts, refuse: Refuse) -> NoReturn:
     ends = np.concatenate([counts.highest, counts.lowest])
     values, uses = np.unique(ends[np.isfinite(ends) & (ends > 0)], return_counts=True)
@@ -137,7 +160,7 @@ def _refuse_mixed_marks(counts: Counts, refuse: Refuse) -> NoReturn:
         "test's total). For answers, use df.mastery.score(key=...). For totals, pass score= or "
         "forms=."
     )
-    if set(values) == {1, 2} and counts.totals[0].min() >= counts.item_sums.shape[1]:
+    if _are_coded_from_one(counts):
         fix = f"If 1 means wrong and 2 means right, subtract 1 from the items. {fix}"
     refuse(
         lambda marks: (marks != 0) & (np.abs(marks - worth) > 1e-6),

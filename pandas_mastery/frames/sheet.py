@@ -12,7 +12,7 @@ from pandas_mastery.arrays import Array, Floats, Ints, Mask
 from pandas_mastery.frames import headers
 from pandas_mastery.frames.bad_cells import bad_cells
 from pandas_mastery.frames.cells import read_numbers, tidy_text
-from pandas_mastery.frames.gradebook_rows import MAXIMA, gradebook_rows
+from pandas_mastery.frames.gradebook_rows import STATES_POINTS, gradebook_rows
 from pandas_mastery.frames.keywords import Missing
 from pandas_mastery.frames.labels import Labels
 from pandas_mastery.frames.marks import Marks, read_marks
@@ -30,6 +30,10 @@ class Layout:
     labels: Labels | None = None
     missing: Missing | None = None
     note: str = ""
+
+    @property
+    def positions(self) -> list[int]:
+        return [position for form in self.forms for position in form]
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
         else Marks.of(layout.labels.read(columns[positions[0]]))
         for positions in layout.forms
     ]
-    used = {layout.counts, *(p for positions in layout.forms for p in positions)}
+    used = {layout.counts, *layout.positions}
     others = [column for p, column in enumerate(columns) if p not in used]
     empty = [marks.empty_rows() for marks in forms]
     own = gradebook_rows(frame.index, others, forms[0].points, ~empty[0])
@@ -83,6 +87,7 @@ def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
             remarks |= _remark_rows(frame, positions, marks.unreadable & wanted, unmarked)
     absent = (empty[0] | empty[-1]) & wanted & ~remarks
     present = wanted & ~remarks & ~absent
+    absent |= remarks & ~(empty[0] & empty[-1])  # a remark in place of one form of two
     for positions, marks in zip(layout.forms, forms, strict=True):
         if marks.blank is not None and layout.missing in ("drop", "raise"):
             incomplete = marks.blank.any(axis=0) & present
@@ -153,7 +158,7 @@ def _note_maxima(marks: Marks, names: list[object], own: dict[int, str]) -> None
     """Fill in the maxima that the headers or a "Points Possible" row state."""
     stated = np.array([headers.stated_points(name) for name in names])
     for row, label in own.items():
-        if label.casefold().strip(":") in MAXIMA:
+        if STATES_POINTS.search(label):
             stated = np.where(marks.points[:, row] > 0, marks.points[:, row], stated)
     np.copyto(marks.out_of, stated, where=np.isnan(marks.out_of))
 

@@ -12,8 +12,16 @@ from pandas_mastery.confirmatory.objects import Variable
 from pandas_mastery.confirmatory.runs import make_plan, run_structure
 from pandas_mastery.confirmatory.structures import names_of
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.groups import Data, split
-from pandas_mastery.plotting.style import BACKDROP, COLOURS, GUIDE, MARKERS, axes, plain
+from pandas_mastery.frames.groups import Data
+from pandas_mastery.plotting.style import (
+    BACKDROP,
+    COLOURS,
+    GUIDE,
+    MARKERS,
+    axes,
+    plain,
+    require_one,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,8 +68,7 @@ def permutation(
     >>> ax.get_title()
     'Observed 0.575, p = 0.0002 (two-sided)'
     """
-    if split(data)[1].keys is not None:
-        raise MasteryError("The plot is of one group. Pick it with groupby(...).get_group(...).")
+    require_one(data)
     plan = make_plan(method, n_resamples, rng, keep_values=True)
     run = run_structure(data, structure, proximity, statistic, alternative, strata, None, plan)
     result, null = run.results().iloc[0], run.distribution()["statistic"].to_numpy()

@@ -9,7 +9,7 @@ from pandas_mastery import decisions
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.cuts import Cut, Levels
+from pandas_mastery.frames.cuts import Cut, CutList, Levels
 from pandas_mastery.frames.groups import By, Data
 from pandas_mastery.frames.keywords import Reading
 from pandas_mastery.plotting.style import (
@@ -82,7 +82,7 @@ def students(
     cut: Cut | None = None,
     *,
     levels: Levels = None,
-    true_cut: Cut | Levels = None,
+    true_cut: CutList = None,
     by: By = None,
     ax: "Axes | None" = None,
     **reading: Unpack[Reading],
@@ -133,7 +133,7 @@ def crosstab(
     levels: Levels = None,
     against: Literal["retest", "truth"] = "retest",
     method: str | None = None,
-    true_cut: Cut | Levels = None,
+    true_cut: CutList = None,
     ax: "Axes | None" = None,
     **reading: Unpack[Reading],
 ) -> "Axes":

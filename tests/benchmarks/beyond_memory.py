@@ -69,7 +69,8 @@ def main():
             }
             rows = [{"Work": work, **timed(call, workers)} for work, call in calls.items()]
     size = FILES * ROWS * (ITEMS + 1) * 8
-    title = f"{FILES * ROWS:,} students, {size / 1e9:.1f} GB, {size / LIMIT / WORKERS:.1f} times the limit"
+    times = size / LIMIT / WORKERS
+    title = f"{FILES * ROWS:,} students: {size / 1e9:.1f} GB, {times:.1f} times the limit"
     print_table(title, pd.DataFrame(rows))
 
 

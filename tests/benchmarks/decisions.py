@@ -4,14 +4,13 @@ import io
 import subprocess
 import sys
 import time
-import tracemalloc
 
 import fast_mlsirm
 import numpy as np
 import pandas as pd
 
 import pandas_mastery as pm
-from tests.benchmarks.report import best_times, duration, print_table
+from tests.benchmarks.report import best_times, duration, peak_memory, print_table
 
 
 def district(classrooms, students, n_items):
@@ -42,14 +41,6 @@ def peer_loop(peer, classes, cut):
             peer(responses, cut)
         except ValueError:  # it refuses a few odd classes, which only saves it time
             continue
-
-
-def peak_memory(call):
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def import_times():

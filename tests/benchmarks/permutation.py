@@ -1,11 +1,10 @@
 """Times the confirmatory tests through the accessor, beside scikit-bio. All data are simulated.
 
-Usage: python tests/benchmarks/permutation.py [dense short groups features]
+Usage: python -m tests.benchmarks.permutation [dense short groups features]
 """
 
 import sys
 import time
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -13,6 +12,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
+from tests.benchmarks.report import duration, peak_memory, print_head, print_row
 
 SIZES = (30, 60, 100, 200, 500, 1000, 2000, 3000)
 ENGINES = ("cython", "numba")
@@ -28,28 +28,6 @@ def seconds(call):
         call()
         times.append(time.perf_counter() - start)
     return min(times)
-
-
-def peak_megabytes(call):
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
-def written(duration):
-    return f"{duration * 1e3:.3g} ms" if duration < 0.9995 else f"{duration:.3g} s"
-
-
-def print_row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(title, *columns):
-    print(f"\n### {title}\n")
-    print_row(*columns)
-    print_row(*["---"] * len(columns))
 
 
 def distances(n, seed):
@@ -108,7 +86,9 @@ def race(title, contest, sizes, permutations, target):
             theirs = seconds(partial(peers[best], permutations=permutations))
         mine = seconds(partial(ours, n_resamples=permutations))
         verdict = f"{target}x" if theirs / mine >= target else f"{target}x, missed"
-        print_row(f"{n:,}", written(mine), written(theirs), best, f"{theirs / mine:.1f}x", verdict)
+        print_row(
+            f"{n:,}", duration(mine), duration(theirs), best, f"{theirs / mine:.1f}x", verdict
+        )
 
 
 def feature_calls():
@@ -144,8 +124,8 @@ def feature_calls():
 def features():
     print_head("Other work, 9,999 permutations unless stated", "Work", "Time", "Peak memory")
     for work, call in feature_calls():
-        memory = peak_megabytes(call)
-        print_row(work, written(seconds(call)), f"{memory:,.0f} MB")
+        memory = peak_memory(call) / 1e6
+        print_row(work, duration(seconds(call)), f"{memory:,.0f} MB")
 
 
 TABLES = {

@@ -1,15 +1,32 @@
 """Timing, and tables that can be pasted into the manual."""
 
 import time
+import tracemalloc
+
+
+def print_row(*cells):
+    texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(texts), "|", flush=True)
+
+
+def print_head(title, *columns):
+    print(f"\n### {title}\n")
+    print_row(*columns)
+    print_row(*["---"] * len(columns))
 
 
 def print_table(title, table):
-    def cell(value):
-        return f"{value:.3f}" if isinstance(value, float) else str(value)
+    print_head(title, *table.columns)
+    for row in table.astype(object).to_numpy():
+        print_row(*row)
 
-    rows = [list(table.columns), ["---"] * table.shape[1], *table.astype(object).to_numpy()]
-    print(f"\n### {title}\n")
-    print("\n".join(f"| {' | '.join(map(cell, row))} |" for row in rows), flush=True)
+
+def peak_memory(call):
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def best_times(*calls, seconds=2.0):
@@ -27,4 +44,4 @@ def best_times(*calls, seconds=2.0):
 
 
 def duration(seconds):
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"

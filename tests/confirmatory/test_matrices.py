@@ -55,9 +55,9 @@ REFUSED = {
     r"blank at \('Brazil', 'Congo'\)": NATIONS.where(BELOW & (NATIONS != 4.83)),
     r"'5.l7' at \('Cuba', 'Egypt'\)": with_cell("5.l7"),
     r"finite.*\('Cuba', 'Egypt'\)": with_cell(np.inf),
-    "sep=';'": saved(NATIONS, sep=";"),
-    r"sep='\\t'": saved(NATIONS, sep="\t", read={}),
-    "title row": saved(NATIONS, before="Mean ratings" + "," * 12 + "\n"),
+    'sep=";"': saved(NATIONS, sep=";"),
+    r'sep="\\t"': saved(NATIONS, sep="\t", read={}),
+    "like a title": saved(NATIONS, before="Mean ratings" + "," * 12 + "\n"),
     "in one order": saved(NATIONS * (1 + BELOW), index=False, read={}),
     "set_axis": saved(NATIONS, index=False, read={}),
 }

@@ -32,6 +32,11 @@ def test_every_way_to_write_a_key(key):
     pd.testing.assert_frame_equal(ANSWERS.mastery.score(key), SCORED)
 
 
+def test_absence_stays_blank_and_thousands_are_not_decimals():
+    frame = pd.DataFrame({"q1": ["1,200", "1200", "1.2", "Absent"]})
+    assert frame.mastery.score({"q1": 1200})["q1"].fillna(-1).tolist() == [1, 1, 0, -1]
+
+
 def test_fractions_and_dashes_are_answers():
     frame = pd.DataFrame({"q1": ["1/2", "1", "1 / 2", "-"], "q2": ["-", "+", "1 1/2", "11/2"]})
     scored = frame.mastery.score({"q1": "1/2", "q2": ["-", "1 1/2"]})

@@ -16,7 +16,8 @@ CLEAN = pm.datasets.simulated_district(4, 30, 12).filter(regex=r"^q\d")
 ROWS, TOTAL = np.arange(120), CLEAN.sum(axis=1)
 NAMES = [f"s{row}" for row in ROWS]
 ROSTER = CLEAN.assign(student_id=ROWS + 4001, name=NAMES, classroom=101 + ROWS % 4, total=TOTAL)
-WORDS = "add subtract halve double round order compare estimate convert measure solve check".split()
+WORDS = ["add", "subtract", "halve", "double", "round", "order", "compare", "estimate"]
+WORDS += ["convert", "measure", "solve", "check"]
 
 
 def figures(frame, **reading):
@@ -78,6 +79,16 @@ SAME = {
         name=["Max", "Min", *NAMES[2:]], surname=[*NAMES[2:], "Key", "Mean"]
     ),
     "ability bands": ROSTER.assign(band=np.resize(["Low", "Average", "High"], 120)),
+    "bands beside a numeric id": CLEAN.assign(
+        id=ROWS, email=np.nan, group_name=np.resize(["Average", "High"], 120)
+    ),
+    "bands in the index": CLEAN.set_axis(np.resize(["Average", "High"], 120)),
+    "a student called Key": CLEAN.assign(id=ROWS, surname=["Key", *NAMES[1:]]),
+    "average in another language": with_rows(ROSTER, **{"Průměr třídy": CLEAN.mean().round(2)}),
+    "points row": with_rows(ROSTER, **{"Max. pts": CLEAN.max(), "Total Points": CLEAN.sum()}),
+    "numbered questions": CLEAN.set_axis(
+        [f"{i}. {w} (1 pt)" for i, w in enumerate(["Time", "Sum", "Count", *WORDS[3:]])], axis=1
+    ),
     "empty column": CLEAN.assign(**{"Unnamed: 13": np.nan}),
     "saved index": CLEAN.reset_index(names="Unnamed: 0"),
     "duplicate index": CLEAN.set_axis(ROWS % 5),
@@ -103,6 +114,9 @@ def test_same_as_clean(name):
 DOUBTFUL = {
     "left_handed": ROSTER.assign(left_handed=ROWS % 2),
     "essay": ROSTER.assign(essay=ROWS % 5),
+    "writing": CLEAN.assign(writing=ROWS % 5, total=TOTAL + ROWS % 5),
+    "HW1": CLEAN.assign(HW1=ROWS % 2, HW2=ROWS % 3 // 2),
+    "504": CLEAN.set_axis(map(str, range(1, 13)), axis=1).assign(**{"504": ROWS % 2}),
     "track_0": CLEAN.join(pd.get_dummies(ROWS % 3, prefix="track", dtype=int)),
     "q01_y": CLEAN.add_suffix("_x").join(CLEAN[::-1].reset_index(drop=True).add_suffix("_y")),
     "post1": CLEAN.assign(**{f"post{i}": ROWS % 2 for i in range(1, 4)}),
@@ -143,6 +157,21 @@ REFUSED = {
     "total among the items": (ROSTER, {"items": [*CLEAN, "total"]}, "'total'"),
     "partial credit": (CLEAN * np.resize([1, 2], 12), {}, "max_score="),
     "wrong maximum": (CLEAN, {"max_score": 100}, "makes 12"),
+    "maximum out of reach": (CLEAN.assign(q13=ROWS % 4), {"max_score": 100}, "only 15"),
+    "maximum against the headers": (
+        CLEAN.add_suffix(" (2 pts)"),
+        {"max_score": 30},
+        "add up to 24",
+    ),
+    "coded 1 and 2, with a maximum": (CLEAN + 1, {"max_score": 24}, "subtract 1"),
+    "a topic in one header": (CLEAN.rename(columns={"q09": "q09 Time"}), {}, "q09 Time"),
+    "uncounted totals": (
+        pm.from_moments(7, 2, 12, 99),
+        {"score": "total", "n_items": 12},
+        "counts='students'",
+    ),
+    "uncounted patterns": (CLEAN.value_counts().reset_index(), {}, "counts='count'"),
+    "one class given fewer items": (pd.concat([*[CLEAN] * 3, CLEAN.iloc[:20, :8]]), {}, "missing="),
     "two versions": (two_versions(), {}, "missing="),
     "item never given": (CLEAN.assign(q07=np.nan), {}, "'q07'.*missing="),
     "mostly blank": (
@@ -224,6 +253,16 @@ def test_rows_left_out_are_counted_or_named():
     assert table["note"].str.contains("'Manual Posting', 'Points Possible'").all()
     row = pd.read_csv(EXPORTS / "moodle_grades.csv").mastery.consistency(4).iloc[0]
     assert (row["n"], row["absent"], row["note"]) == (12, 1, "left out 1 row: 'Overall average'")
+
+
+@pytest.mark.parametrize("label", ["Class Avg", None])
+def test_an_average_among_totals_is_left_out(label):
+    frame = ROSTER[["name", "total"]]
+    frame = pd.concat([frame, pd.DataFrame({"name": [label], "total": [TOTAL.mean() + 0.01]})])
+    assert (
+        frame.mastery.consistency(8, score="total", max_score=12, reliability=0.7)["n"].item()
+        == 120
+    )
 
 
 def test_missing_chooses_what_a_blank_means():
