@@ -3,37 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from pandas_mastery import datasets
-from pandas_mastery import plotting as plot
-from pandas_mastery.accessor import MasteryAccessor
-from pandas_mastery.confirmatory import (
-    abs_diff,
-    adjacent,
-    contiguity_ratio,
-    different,
-    distance,
-    links,
-    null_distribution,
-    permutation_test,
-    same,
-    scaling,
-)
-from pandas_mastery.decisions import (
-    accuracy,
-    classify,
-    compare_methods,
-    consistency,
-    crosstab,
-    fitted_scores,
-    from_moments,
-    items_needed,
-    kappa,
-    model_fit,
-    reliability,
-    score,
-    summary,
-)
 from pandas_mastery.errors import MasteryError
+from pandas_mastery.registration import register
 
 __all__ = [
     "MasteryAccessor",
@@ -66,12 +37,52 @@ __all__ = [
     "summary",
 ]
 
+register()
+
 if TYPE_CHECKING:
-    from pandas_mastery import schemas
+    from pandas_mastery import datasets, schemas
+    from pandas_mastery import plotting as plot
+    from pandas_mastery.accessor import MasteryAccessor
+    from pandas_mastery.confirmatory import (
+        abs_diff,
+        adjacent,
+        contiguity_ratio,
+        different,
+        distance,
+        links,
+        null_distribution,
+        permutation_test,
+        same,
+        scaling,
+    )
+    from pandas_mastery.decisions import (
+        accuracy,
+        classify,
+        compare_methods,
+        consistency,
+        crosstab,
+        fitted_scores,
+        from_moments,
+        items_needed,
+        kappa,
+        model_fit,
+        reliability,
+        score,
+        summary,
+    )
+
 else:
+    # Each part loads on first use, so that importing the package costs no more than pandas does.
+    _MODULES = {"datasets": "datasets", "plot": "plotting", "schemas": "schemas"}
 
     def __getattr__(name: str) -> object:
-        # pandera takes as long to import as pandas does, so the schemas wait until they are used.
-        if name == "schemas":
-            return importlib.import_module("pandas_mastery.schemas")
+        if name in _MODULES:
+            return importlib.import_module(f"{__name__}.{_MODULES[name]}")
+        for part in ("decisions", "confirmatory", "accessor") if name in __all__ else ():
+            module = importlib.import_module(f"{__name__}.{part}")
+            if hasattr(module, name):
+                return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,12 +1,9 @@
-"""Binds the public functions to DataFrame, Series and groupby as `.mastery`."""
+"""Binds the public functions to their data, as the methods of `.mastery`."""
 
 import functools
 import inspect
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
-
-import pandas as pd
-from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
 from pandas_mastery import confirmatory, decisions, plotting
 from pandas_mastery.frames import description
@@ -81,10 +78,3 @@ class MasteryAccessor(TallyMethods):
 
     def _repr_html_(self) -> str:
         return description.as_html(description.describe(self._data))
-
-
-pd.api.extensions.register_dataframe_accessor("mastery")(MasteryAccessor)
-pd.api.extensions.register_series_accessor("mastery")(MasteryAccessor)
-# pandas has no hook for groupby accessors.
-for _grouped in (DataFrameGroupBy, SeriesGroupBy):
-    _grouped.mastery = property(MasteryAccessor)  # type: ignore[union-attr]

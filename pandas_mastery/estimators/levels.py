@@ -79,9 +79,9 @@ def binned(tally: Tally, edges: Floats) -> Floats:
 
 def ranks(cuts: Cuts) -> tuple[Floats, Ints]:
     """Return the distinct passing scores, and how many of them each level's floor reaches."""
-    distinct, position = np.unique(cuts.passing, return_inverse=True)
+    distinct = np.array(sorted(set(cuts.passing.flat)))
     floors = np.zeros((cuts.count, cuts.n_levels + 1), dtype=np.intp)
-    floors[:, 1:-1] = position.reshape(cuts.passing.shape) + 1
+    floors[:, 1:-1] = distinct.searchsorted(cuts.passing) + 1
     floors[:, -1] = len(distinct) + 1
     return distinct, floors
 

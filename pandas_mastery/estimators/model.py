@@ -96,7 +96,7 @@ def blocks(method: Method, tally: Tally, width: float) -> Iterator[tuple[Ints, M
     """
     kinds = np.where(_has_enough(method, tally), method.kinds(tally), np.nan)
     bins = np.nan_to_num(tally.top, nan=1.0)
-    for kind in np.unique(kinds[np.isfinite(kinds)]):
+    for kind in set(kinds[np.isfinite(kinds)].tolist()):
         alike = np.flatnonzero(kinds == kind)
         cells = method.footprint(tally, int(kind)) + width * (min(bins, 2000) + width + 40)
         step = max(1, int(_BLOCK_CELLS // cells))

@@ -31,7 +31,8 @@ def check_blanks(source: Source, layout: Layout, counts: Counts) -> None:
         )
         either = np.add.outer(np.diag(both), np.diag(both)) - both
         unseen[often] |= (both >= _COINCIDE_IN_THREE * either).sum(axis=1) >= 3
-        unseen[often] |= (both >= _COINCIDE_IN_TWO * either).sum(axis=1) >= 2
+        is_pair = (both >= _COINCIDE_IN_TWO * either).sum(axis=1) >= 2
+        unseen[often] |= is_pair & (common | (counts.blanks >= 2 * _A_CLASS))[often]
     if unseen.any():
         items = listing([names[item] for item in np.flatnonzero(unseen)])
         raise _must_choose(f"Many students left the same items blank ({items})")

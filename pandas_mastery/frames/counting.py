@@ -87,8 +87,6 @@ def count(sheet: Sheet, groups: Groups, *, itemised: bool) -> Counts:
         lowest = np.array([_least(item) for form in sheet.forms for item in form.points])
     absent = sheet.absent
     absent_weights = None if weights is None else weights[absent]
-    left_out = sheet.left_out[groups.codes[sheet.left_out] >= 0]
-    named = zip(groups.codes[sheet.left_out].tolist(), sheet.labels, strict=False)
     return Counts(
         keys=groups.keys,
         group=group,
@@ -97,8 +95,8 @@ def count(sheet: Sheet, groups: Groups, *, itemised: bool) -> Counts:
         item_sums=item_sums,
         square_sum=square_sum,
         absent=np.bincount(codes[absent], absent_weights, n_groups).astype(np.float64),
-        left_out=np.bincount(codes[left_out], minlength=n_groups).astype(np.float64),
-        named=[(group, label) for group, label in named if group >= 0],
+        left_out=np.bincount(codes[sheet.left_out], minlength=n_groups).astype(np.float64),
+        named=list(zip(codes[sheet.left_out].tolist(), sheet.labels, strict=False)),
         highest=highest,
         lowest=lowest,
         out_of=np.concatenate([form.out_of for form in sheet.forms]),

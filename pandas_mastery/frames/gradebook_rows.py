@@ -19,8 +19,8 @@ def _any_of(words: str) -> str:
 
 _SUMMARY = _any_of(r"""
     averages? avg mean median totals? subtotal sum summe count sd std stdev deviation difficulty
-    key max maximum min minimum possible available points marks correct \w*durchschnitt mittelwert
-    moyenne promedio media média gesamt punkte punktzahl out\sof
+    key max maximum min minimum possible available points marks correct \w*durchschnitt
+    mittelwert moyenne promedio media média gesamt punkte punktzahl out\sof
 """)
 _QUALIFIER = _any_of(r"""
     class overall group grand item question student score scores pts full percent % answers? standard

@@ -84,7 +84,12 @@ def _stem(header: str) -> str | None:
 
 def stated_points(name: Hashable) -> float:
     """Return the points in a header such as "Q. 1 /2.00" or "Q1 (2 pts)", else NaN."""
-    found = _STATED_POINTS.search(str(name))
+    return _stated_points(str(name))
+
+
+@lru_cache(maxsize=8192)
+def _stated_points(header: str) -> float:
+    found = _STATED_POINTS.search(header)
     return float((found[1] or found[2]).replace(",", ".")) if found else math.nan
 
 

@@ -104,7 +104,7 @@ def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
         _note_maxima(marks, [frame.columns[p] for p in positions], own)
         if not present.all():
             marks.points[:, ~present] = 0
-    left_out = np.union1d(np.array(list(own), dtype=np.intp), np.flatnonzero(remarks))
+    left_out = np.flatnonzero(remarks | (grouped & ~wanted))
     labels = [
         own.get(row) or _remark(frame, layout, forms, row)
         for row in left_out[:_MOST_NAMED].tolist()

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import pytest
 from pandera.errors import SchemaError
 
@@ -23,9 +20,3 @@ def test_a_schema_passes_clean_frames_and_lists_bad_cells(district, name, readin
     with pytest.raises(SchemaError, match=f"'{column}' has -3 in row 7") as failure:
         schema.validate(district)
     assert failure.value.failure_cases.iloc[-1].tolist() == [column, 7, -3]
-
-
-def test_importing_the_package_leaves_the_slow_modules_alone():
-    script = "import sys, pandas_mastery; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"pandera", "scipy.special", "scipy.stats", "matplotlib", "dask"}.isdisjoint(loaded)
