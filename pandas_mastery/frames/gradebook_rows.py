@@ -23,8 +23,8 @@ _SUMMARY = _any_of(r"""
     mittelwert moyenne promedio media média gesamt punkte punktzahl out\sof
 """)
 _QUALIFIER = _any_of(r"""
-    class overall group grand item question student score scores pts full percent % answers? standard
-    dev of number générale general geral maximale
+    class overall group grand item question student score scores pts full percent % answers?
+    standard dev of number générale general geral maximale
 """)
 _GAP = r"[\s.:_,-]+"
 # A label is made only of these words, so "Above average" and "Max Keller" are not labels.
