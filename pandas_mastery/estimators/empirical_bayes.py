@@ -92,7 +92,7 @@ def rungs(tally: Tally) -> Floats:
     if _knows_difficulties(tally):
         closeness = 4 * tally.room / (tally.top * (tally.top - 1 / stretch))  # mean of 4 t (1 - t)
         stretch = np.minimum(1 + (stretch - 1) / np.maximum(closeness, 0.2), _MOST_STRETCH)
-    return np.round(np.log(stretch) / np.log(RUNG))
+    return np.asarray(np.round(np.log(stretch) / np.log(RUNG)))
 
 
 def _knows_difficulties(tally: Tally) -> bool:

@@ -68,7 +68,7 @@ def whole_edges(length: int) -> Floats:
 def score_edges(top: float) -> Floats:
     """The edges of the score bins: a score to a bin, unless the scale is very long."""
     width = int(top // (_MOST_BINS + 1)) + 1
-    return np.append(np.arange(-0.5, top, width), top + 0.5)
+    return np.append(np.arange(-0.5, top, width, dtype=np.float64), top + 0.5)
 
 
 def binned(tally: Tally, edges: Floats) -> Floats:

@@ -112,7 +112,9 @@ class Tally:
 
     def cells_of(self, groups: Ints) -> Ints:
         first, lengths = self.starts[groups], self.starts[groups + 1] - self.starts[groups]
-        return np.repeat(first - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+        return np.asarray(
+            np.repeat(first - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+        )
 
     def take(self, groups: Ints) -> "Tally":
         """Return the tally of some of the groups, given in rising order."""

@@ -84,7 +84,7 @@ def _rows_to_read(points: Array) -> Ints:
         return np.arange(n_rows)
     rows = np.r_[:_EDGE_ROWS, n_rows - _EDGE_ROWS : n_rows]
     if points.dtype.kind != "f":
-        return rows
+        return np.asarray(rows)
     averages = np.flatnonzero((points != np.rint(points)).any(axis=0))
     return np.union1d(rows, averages[:_READ_WHOLE_UP_TO])
 

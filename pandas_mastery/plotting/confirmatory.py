@@ -90,7 +90,7 @@ def _bin_edges(values: Floats) -> Floats:
     """Counts and the like fall on a lattice; bins that ignored it would show a false comb."""
     distinct = np.unique(values.round(10))
     if len(distinct) == 1:
-        return distinct + np.array([-0.01, 0.01])
+        return np.asarray(distinct + np.array([-0.01, 0.01]))
     span = distinct[-1] - distinct[0]
     width = span / min(_MOST_BINS, np.sqrt(len(values)))
     step = np.diff(distinct).min()
