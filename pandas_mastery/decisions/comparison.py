@@ -42,7 +42,7 @@ def compare_methods(
 
     The frame is the population, and its two forms' agreement is the parameter. Each method
     estimates that from repeated samples, drawn with replacement; one-test methods see only the
-    first form. A single set of right/wrong items is first cut into halves matched on
+    first form. A single set of items is first cut into halves matched on points and
     difficulty, and the cuts become the same shares of a half.
 
     Parameters

@@ -62,13 +62,13 @@ def cross(first: Floats, second: Floats) -> Floats:
 
 def whole_edges(length: int) -> Floats:
     """The edges of the scores 0 to `length`."""
-    return np.arange(length + 2) - 0.5
+    return np.arange(-0.5, length + 1, dtype=np.float64)
 
 
 def score_edges(top: float) -> Floats:
     """The edges of the score bins: a score to a bin, unless the scale is very long."""
     width = int(top // (_MOST_BINS + 1)) + 1
-    return np.append(np.arange(-0.5, top, width, dtype=np.float64), top + 0.5)
+    return np.append(np.arange(-0.5, top, width), top + 0.5)
 
 
 def binned(tally: Tally, edges: Floats) -> Floats:

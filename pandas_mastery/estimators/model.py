@@ -142,7 +142,8 @@ def evaluate_each(
     for place, found in enumerate(each):
         for text, applies in found.notes.items():
             if applies.any():
-                notes.setdefault(text, np.zeros(spread, dtype=np.bool_))[..., place].flat = applies
+                mask = notes.setdefault(text, np.zeros(spread, dtype=np.bool_))
+                mask[..., place] = applies.reshape(spread[:-1])
     return Findings(
         {name: np.stack([found.figures[name] for found in each], axis=-1) for name in names},
         notes,

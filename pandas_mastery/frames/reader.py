@@ -15,12 +15,14 @@ from pandas_mastery.frames.bad_cells import bad_cells
 from pandas_mastery.frames.blanks import check_blanks
 from pandas_mastery.frames.counting import Counts
 from pandas_mastery.frames.groups import By, Data, Groups
+from pandas_mastery.frames.item_scale import scale_of_items
 from pandas_mastery.frames.keywords import Keywords, Reading
 from pandas_mastery.frames.layout import find_layout
 from pandas_mastery.frames.mishaps import refuse_misloaded, unscored
-from pandas_mastery.frames.scale import Scale, find_scale
+from pandas_mastery.frames.scale import Refuse, Scale
 from pandas_mastery.frames.sheet import Layout
 from pandas_mastery.frames.source import Part, Source, source_of
+from pandas_mastery.frames.total_scale import scale_of_totals
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _read(source: Source, keywords: Keywords) -> Study:
             "Write them in one style, on one scale."
         )
     check_blanks(source, layout, counts)
-    scale = find_scale(layout, keywords, counts, refuse)
+    scale = _find_scale(layout, keywords, counts, refuse)
     counts, orphans = _without_blank_group(counts)
     notes = [layout.note, orphans]
     if layout.labels is not None and not layout.labels.ordered:
@@ -116,6 +118,14 @@ def _read(source: Source, keywords: Keywords) -> Study:
     if keywords.missing == "drop" and counts.absent.any():
         notes.append("students with a blank are counted as absent")
     return Study(source, keywords, layout, counts, scale, "; ".join(filter(None, notes)))
+
+
+def _find_scale(layout: Layout, keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
+    if layout.labels is not None:
+        return Scale(0, len(layout.labels.names) - 1, labels=layout.labels)
+    if layout.itemised:
+        return scale_of_items(len(layout.forms[0]), keywords, counts, refuse)
+    return scale_of_totals(keywords, counts, refuse)
 
 
 def _first(errors: list[MasteryError | None]) -> MasteryError | None:

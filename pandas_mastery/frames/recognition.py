@@ -33,7 +33,7 @@ def recognise_items(survey: Survey, exclude: Collection[int], max_score: float |
     names = survey.names
     open_ = _open_columns(names, [p for p in range(len(names)) if p not in exclude])
     families = _families(names, open_)
-    if len(families) == 1 and len(families[0]) == len(open_) and _is_plain(names, open_):
+    if families == [open_] and headers.names_an_item(names[open_[0]]):
         return Items(open_)  # the headers alone settle it
 
     marked = [family for family in families if survey.holds_numbers(family)]
@@ -124,10 +124,6 @@ def _in_sequence(names: list[Hashable], family: list[int]) -> list[int]:
     return near if len(near) >= max(len(family) - 2, 3) else family
 
 
-def _is_plain(names: list[Hashable], family: list[int]) -> bool:
-    return headers.names_an_item(names[family[0]])
-
-
 def _could_be_item(
     survey: Survey, position: int, in_family: set[int], worth: float, max_score: float | None
 ) -> bool:
@@ -136,7 +132,7 @@ def _could_be_item(
         return True
     is_asked = headers.names_an_item(name) or headers.starts_with_number(name)
     if headers.names_a_total(name) and not is_asked:
-        return in_family == set() and survey.states_maximum(position, below=max_score)
+        return not in_family and survey.states_maximum(position, below=max_score)
     if headers.is_identifier(name) or survey.is_sum(position, sorted(in_family)):
         return False
     if is_asked:
@@ -210,8 +206,8 @@ def _is_rival(names: list[Hashable], family: list[int], taken: list[int]) -> boo
     """Whether a family is another record of the same questions, rather than another strand."""
     name, first = names[family[0]], names[taken[0]]
     interleaved = any(family[0] < position < family[-1] for position in taken)
-    twins = len(family) == len(taken) and interleaved and _alternate(family, taken)
-    return (
+    twins = interleaved and len(family) == len(taken) and np.ptp(np.subtract(family, taken)) == 0
+    return bool(
         twins
         or (headers.names_an_item(first) and not headers.names_an_item(name))
         or not set(headers.words(name)).isdisjoint(headers.words(first))
@@ -219,10 +215,6 @@ def _is_rival(names: list[Hashable], family: list[int], taken: list[int]) -> boo
         or headers.names_a_sitting(first)
         or headers.hints_at_background(name)
     )
-
-
-def _alternate(first: list[int], second: list[int]) -> bool:
-    return len(set(np.subtract(first, second))) == 1
 
 
 def _are_headed_alike(names: list[Hashable]) -> bool:

@@ -26,14 +26,20 @@ def as_two_forms(study: Study) -> tuple[Study, Sheet, Ints]:
     sheet, groups = part.sheet(layout), part.groups.among(study.counts.keys)
     if len(layout.forms) == 2:
         return study, sheet, groups.codes
-    if not (layout.itemised and scale.right_wrong and scale.top >= 4):
+    n_items = len(layout.forms[0])
+    # Each item's points are known if the highest marks make up the test's total.
+    worths = np.full(n_items, scale.step) if scale.right_wrong else study.counts.highest
+    halves: list[list[int]] = [[], []]
+    if layout.itemised and scale.low == 0 and np.isclose(worths.sum(), scale.high):
+        halves = matched_halves(study.counts.item_sums.sum(axis=0), worths)
+    if len(halves[0]) < 2:
         raise MasteryError(
             "compare_methods needs forms=[first, second] (two columns of scores, or two lists of "
-            "items), or at least four right/wrong items to cut into halves."
+            "items), or else items to cut into halves: at least two pairs of equal worth, whose "
+            "highest marks add up to the test's total."
         )
     if study.keywords.reliability is not None:
         raise MasteryError("reliability= describes the whole test, not its halves. Leave it out.")
-    halves = matched_halves(study.counts.item_sums.sum(axis=0))
     sheet = replace(sheet, forms=[_marks(sheet.forms[0].points[half]) for half in halves])
     counts = replace(count(sheet, groups, itemised=True), left_out=study.counts.left_out)
     note = (
@@ -43,19 +49,23 @@ def as_two_forms(study: Study) -> tuple[Study, Sheet, Ints]:
         study,
         layout=replace(layout, forms=[[layout.forms[0][i] for i in half] for half in halves]),
         counts=counts,
-        scale=replace(scale, high=scale.step * len(halves[0])),
+        scale=replace(scale, high=round(float(worths[halves[0]].sum()), 9)),
         frame_note="; ".join(filter(None, [note, study.frame_note])),
     )
     return halved, sheet, groups.codes
 
 
-def matched_halves(easiness: Floats) -> list[list[int]]:
-    """Pair items of like difficulty, and deal each pair so that the halves' means stay level."""
-    order = np.argsort(easiness, kind="stable")
-    if len(order) % 2:
-        without = [np.delete(order, spare) for spare in range(0, len(order), 2)]
-        order = min(without, key=lambda rest: np.diff(easiness[rest])[::2].sum())
-    pairs = order.reshape(-1, 2)
+def matched_halves(easiness: Floats, worths: Floats) -> list[list[int]]:
+    """Pair items of one worth and like difficulty, and deal each pair to keep the means level."""
+    orders = []
+    for worth in np.unique(worths):
+        alike = np.flatnonzero(worths == worth)
+        order = alike[np.argsort(easiness[alike], kind="stable")]
+        if len(order) % 2:
+            without = [np.delete(order, spare) for spare in range(0, len(order), 2)]
+            order = min(without, key=lambda rest: np.diff(easiness[rest])[::2].sum())
+        orders.append(order)
+    pairs = np.concatenate(orders).reshape(-1, 2)
     gaps = easiness[pairs[:, 1]] - easiness[pairs[:, 0]]
     halves: list[list[int]] = [[], []]
     lead = 0.0

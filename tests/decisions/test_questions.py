@@ -97,6 +97,12 @@ def test_compare_methods_matches_halves_where_odd_and_even_differ():
     assert table.query("method == 'empirical-bayes'")["bias"].abs().max() < 0.025
 
 
+def test_compare_methods_halves_partial_credit_by_worth(items):
+    weighted = items * np.resize([1, 2, 3], 12)
+    table = weighted.mastery.compare_methods("100%", 20, 2, max_score=24, rng=0)
+    assert table["cut"].unique().tolist() == [12]
+
+
 def test_compare_methods_takes_two_sets_of_items_and_groups(district, items):
     forms = [list(items)[:6], list(items)[6:]]
     asked = {"cut": 4, "sizes": 20, "replications": 5, "forms": forms, "rng": 0}

@@ -64,6 +64,14 @@ def test_weighted_items_keep_the_frame_s_points(items):
     assert (items * 5).mastery.consistency(41)["cut"].item() == 45
 
 
+def test_rounded_marks_that_pass_the_maximum_stay_on_the_scale():
+    marks = pd.DataFrame(
+        np.random.default_rng(0).choice([0, 0.83, 1.67], (40, 12), p=[0.1, 0.1, 0.8])
+    )
+    marks.iloc[[0, -1]] = 1.67
+    assert marks.mastery.fitted_scores(max_score=20)["observed"].sum() == 40
+
+
 def test_tenths_of_a_point_add_up_exactly():
     marks = pd.DataFrame({"q1": [0.1, 0.1, 0, 0.7], "q2": [0.2, 0.7, 0, 0.1]}, dtype="float32")
     table = marks.mastery.consistency([0.3, 0.8], items="q", max_score=1.4, min_score=-0.1)

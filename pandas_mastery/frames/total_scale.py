@@ -1,0 +1,73 @@
+"""Settles the scale of a column of totals: number-correct, or any other score."""
+
+import math
+
+import numpy as np
+
+from pandas_mastery.arrays import Array, Floats, Mask
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.frames.counting import Counts
+from pandas_mastery.frames.keywords import Keywords
+from pandas_mastery.frames.labels import Labels
+from pandas_mastery.frames.scale import Refuse, Scale, stepped_scale
+
+
+def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
+    low, high, n = keywords.min_score, keywords.max_score, keywords.n_items
+    totals = np.concatenate(counts.totals)
+    for stated in counts.out_of[counts.out_of > low].tolist():
+        if high is not None and not math.isclose(high, stated, rel_tol=0.01):
+            raise MasteryError(
+                f"The scores are written as out of {stated:g}, but the maximum is {high:g}. "
+                "Leave max_score= out, and put both forms on one scale."
+            )
+        high = stated if high is None else high
+    if n is not None:
+        return _number_correct(low, low + n if high is None else high, n, totals, refuse)
+    if len(counts.totals) == 1 and (high is None or keywords.reliability is None):
+        raise MasteryError(
+            "Totals alone do not show how long or how reliable the test is. Pass n_items= if they "
+            "count right answers (with max_score= if they are percentages or weighted), or "
+            "max_score= and reliability= for any other scores."
+        )
+    if high is None and low == 0 and np.isin(totals, (0, 1)).all():
+        return Scale(0, 1, labels=Labels(["fail", "pass"], {"false": 0, "true": 1}, ordered=True))
+    high = math.nan if high is None else high
+    _check_range(low, high, 1e-9, totals, refuse)
+    return stepped_scale(low, high, totals)
+
+
+def _check_range(low: float, high: float, slack: float, totals: Floats, refuse: Refuse) -> None:
+    def outside(scores: Array) -> Mask:
+        return np.asarray((scores < low - slack) | (scores > high + slack))
+
+    if outside(totals).any():
+        ends = f"below {low:g}" if math.isnan(high) else f"outside {low:g} to {high:g}"
+        fix = "Blank codes for absence, or state the scale with n_items=, max_score= or min_score=."
+        refuse(outside, f"Some scores are {ends}", fix)
+
+
+def _number_correct(low: float, high: float, n: int, totals: Floats, refuse: Refuse) -> Scale:
+    step = (high - low) / n
+
+    def gap(scores: Array) -> Floats:
+        return np.asarray(np.abs(scores - low - step * np.rint((scores - low) / step)))
+
+    written, slack = None, 0.02 * step
+    if gap(totals).max() > 1e-6 * step:
+        # Percentages are usually rounded: 20 of 30 is written 66.7, or 67.
+        decimals = next((d for d in range(9) if (np.round(totals, d) == totals).all()), 9)
+        written = np.linspace(low, high, n + 1).round(decimals)
+        if 10.0**-decimals <= step:
+            slack = max(slack, 0.5 * 10.0**-decimals + 1e-9)
+    _check_range(low, high, min(slack, 0.1 * step), totals, refuse)
+    if gap(totals).max() > slack:
+        refuse(
+            lambda scores: gap(scores) > slack,
+            f"Scores on {n} items from {low:g} to {high:g} go in steps of {step:.4g}, but",
+            "Check n_items= and max_score=. For partial credit or scale scores, leave n_items= "
+            "out and pass max_score= and reliability=.",
+        )
+    if written is not None:
+        written[np.rint((totals - low) / step).astype(np.intp)] = totals
+    return Scale(low, high, step, right_wrong=True, written=written)
