@@ -7,7 +7,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.results import head_count, tidy
+from pandas_mastery.decisions.results import head_count, mean_and_sd, tidy
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators import dependability
 from pandas_mastery.estimators.model import (
@@ -67,7 +67,7 @@ def reliability(
         columns = {"cut": standard.shown.T, **columns}
         columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
         columns["k2"] = dependability.livingston_k2(tally, passing)
-    return tidy(study, shape, columns, [_why_undefined(study)])
+    return tidy(study, shape, columns, _why_undefined(study))
 
 
 def _coefficients(study: Study) -> tuple[Figures, Array]:
@@ -83,8 +83,7 @@ def _coefficients(study: Study) -> tuple[Figures, Array]:
         error = dependability.absolute_error(tally, relative, item_means)
         phi = dependability.phi(tally.corrected(tally.variance - relative, ddof=1), error)
     return {
-        "mean": scale.low + tally.mean * scale.step,
-        "sd": np.sqrt(tally.corrected(tally.variance)) * scale.step,
+        **mean_and_sd(study),
         "alpha": alpha,
         "kr21": tally.kr21,
         "sem": tally.sem * scale.step,

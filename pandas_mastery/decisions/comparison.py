@@ -16,11 +16,11 @@ from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
 from pandas_mastery.estimators.tally import Tally
-from pandas_mastery.frames.cuts import CutList, Levels, Standard, read_cuts
+from pandas_mastery.frames.cuts import CutList, Levels, Standard, read_cuts, same_shares
 from pandas_mastery.frames.groups import By, Data
 from pandas_mastery.frames.keywords import Reading
 from pandas_mastery.frames.reader import read
-from pandas_mastery.frames.sampling import as_two_forms, draw_samples, same_shares
+from pandas_mastery.frames.sampling import as_two_forms, draw_samples
 
 _MOST_MARKS = 10**9
 
@@ -92,11 +92,10 @@ def compare_methods(
             "compare_methods needs at least one size, and its samples may hold up to 10^9 marks. "
             "Pass fewer groups, sizes or replications."
         )
-    standard = read_cuts(
-        study.scale if cut is None and levels is None else original.scale, cut, levels
-    )
-    if study is not original and not (cut is None and levels is None):
-        standard = same_shares(standard, study.scale)
+    if study is original or (cut is None and levels is None):
+        standard = read_cuts(study.scale, cut, levels)
+    else:
+        standard = same_shares(read_cuts(original.scale, cut, levels), study.scale)
     methods, random = choose_methods(study, method), require_generator(rng)
 
     shape = (study.tally.n_groups, standard.cuts.count, len(methods), len(sizes))
@@ -121,7 +120,7 @@ def compare_methods(
         "rmse": rmse,
     }
     notes: Notes = {"samples that could not be fitted are left out": lost}
-    return tidy(study, shape, columns, [notes])
+    return tidy(study, shape, columns, notes)
 
 
 def _consistency(methods: list[Method], tally: Tally, standard: Standard) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
-from pandas_mastery.decisions.results import lead_columns, tidy
+from pandas_mastery.decisions.results import lead_columns, mean_and_sd, tidy
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
 from pandas_mastery.estimators.intervals import Interval, bootstrap_intervals, two_form_intervals
@@ -69,29 +69,9 @@ def tabulate(
     columns = lead_columns(study, standard, [method.name for method in methods])
     columns |= {name: known[name] for name in request.columns}
     if request.confidence is not None:
-        seed = int(require_generator(request.rng).integers(2**63))
-        each = [
-            _intervals(
-                study,
-                cuts,
-                method,
-                request,
-                {n: figures[n][..., place] for n in request.uncertain},
-                seed,
-            )
-            for place, method in enumerate(methods)
-        ]
-        for name in request.uncertain:
-            parts = np.stack([intervals[name] for intervals in each], axis=-1)
-            titles = [f"{name}_{part}" for part in Interval._fields]
-            columns |= zip(
-                titles if len(request.uncertain) > 1 else ("se", "ci_low", "ci_high"),
-                parts,
-                strict=True,
-            )
-            lost = np.isfinite(figures[name]) & np.isnan(parts[0])
-            notes[_NO_INTERVAL] = lost | notes.get(_NO_INTERVAL, False)
-    return tidy(study, (tally.n_groups, cuts.count, len(methods)), columns, [notes])
+        intervals, notes[_NO_INTERVAL] = _interval_columns(study, cuts, methods, request, figures)
+        columns |= intervals
+    return tidy(study, (tally.n_groups, cuts.count, len(methods)), columns, notes)
 
 
 def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement) -> Figures:
@@ -108,11 +88,10 @@ def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement)
 
 def _described(study: Study, standard: Standard, request: Request) -> dict[str, Array]:
     """The columns that no method has a say in."""
-    tally, scale = study.tally, study.scale
+    scale = study.scale
     columns: dict[str, Array] = {}
     if "mean" in request.columns:
-        columns["mean"] = (scale.low + tally.mean * scale.step)[:, None, None]
-        columns["sd"] = (np.sqrt(tally.corrected(tally.variance)) * scale.step)[:, None, None]
+        columns |= {name: values[:, None, None] for name, values in mean_and_sd(study).items()}
         if scale.labels is not None and len(scale.labels.names) > 2:
             columns["mean"] = columns["sd"] = np.array(np.nan)
     if "true_cut" in request.columns:
@@ -121,6 +100,27 @@ def _described(study: Study, standard: Standard, request: Request) -> dict[str, 
             columns["true_cut"] = np.empty(1, dtype=object)
             columns["true_cut"][0] = tuple(standard.true_points[0].tolist())
     return columns
+
+
+def _interval_columns(
+    study: Study, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
+) -> tuple[Figures, Mask]:
+    """Return the intervals' columns, and where a figure could be given none."""
+    seed = int(require_generator(request.rng).integers(2**63))
+    each = []
+    for place, method in enumerate(methods):
+        estimates = {name: figures[name][..., place] for name in request.uncertain}
+        each.append(_intervals(study, cuts, method, request, estimates, seed))
+    columns: Figures = {}
+    lost = []
+    for name in request.uncertain:
+        parts = np.stack([intervals[name] for intervals in each], axis=-1)
+        titles = [f"{name}_{part}" for part in Interval._fields]
+        if len(request.uncertain) == 1:
+            titles = ["se", "ci_low", "ci_high"]
+        columns |= zip(titles, parts, strict=True)
+        lost.append(np.isfinite(figures[name]) & np.isnan(parts[0]))
+    return columns, np.logical_or.reduce(lost)
 
 
 def _intervals(

@@ -68,7 +68,7 @@ def model_fit(
     )
     names = np.array([chosen.name for chosen in methods], dtype=object)
     columns = {"method": names, "n": head_count(tally.size)[:, None], **figures}
-    return tidy(study, shape, columns, [notes])
+    return tidy(study, shape, columns, notes)
 
 
 @public
@@ -121,7 +121,7 @@ def fitted_scores(
         "observed": head_count(binned(tally, edges))[..., None],
         **figures,
     }
-    return tidy(study, shape, columns, [notes])
+    return tidy(study, shape, columns, notes)
 
 
 def _expected(model: Model, edges: Floats) -> Floats:

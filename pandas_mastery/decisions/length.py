@@ -97,4 +97,4 @@ def items_needed(
         "target": np.array(float(target)),
         **figures,
     }
-    return tidy(study, (tally.n_groups, cuts.count, 1), columns, [notes])
+    return tidy(study, (tally.n_groups, cuts.count, 1), columns, notes)

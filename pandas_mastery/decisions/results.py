@@ -1,6 +1,6 @@
 """Lays figures out as a tidy frame, with a note on whatever is undefined."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -40,8 +40,17 @@ def lead_columns(study: Study, standard: Standard, methods: list[str]) -> dict[s
     return columns
 
 
+def mean_and_sd(study: Study) -> dict[str, Floats]:
+    """Each group's, in the frame's points."""
+    tally, scale = study.tally, study.scale
+    return {
+        "mean": scale.low + tally.mean * scale.step,
+        "sd": np.sqrt(tally.corrected(tally.variance)) * scale.step,
+    }
+
+
 def tidy(
-    study: Study, shape: tuple[int, ...], columns: Mapping[str, Array], notes: Iterable[Notes]
+    study: Study, shape: tuple[int, ...], columns: Mapping[str, Array], notes: Notes
 ) -> pd.DataFrame:
     """Flatten columns and notes that broadcast to `shape`, whose first axis is the group."""
     flat = {}
@@ -54,11 +63,11 @@ def tidy(
     return study.groups.label(table, np.repeat(np.arange(shape[0]), rows_each))
 
 
-def _notes(study: Study, shape: tuple[int, ...], notes: Iterable[Notes]) -> Array:
+def _notes(study: Study, shape: tuple[int, ...], notes: Notes) -> Array:
     # Each text is a bit, so that every combination is joined once however many rows have it.
     bit_of: dict[str, int] = {}
     bits = np.zeros(shape, dtype=np.int64)
-    for text, applies in (item for some in notes for item in some.items()):
+    for text, applies in notes.items():
         if applies.any():
             bits |= applies.astype(np.int64) << bit_of.setdefault(text, len(bit_of))
     if not bit_of:

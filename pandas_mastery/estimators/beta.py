@@ -9,13 +9,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import (
     beta_binomial_masses,
+    compound_levels,
     compound_shift,
     log_choose,
     log_factorials,
     proper,
     safe_log,
 )
-from pandas_mastery.estimators.levels import Cuts, by_level, cross, membership, whole_edges
+from pandas_mastery.estimators.levels import Cuts, cross, membership, whole_edges
 from pandas_mastery.estimators.model import OneTestModel
 from pandas_mastery.estimators.tally import Tally
 
@@ -48,7 +49,9 @@ class BetaModel(OneTestModel):
         split = np.exp(log_ways + log_ways[:, None] - sliding_window_view(log_choose(2 * n), n + 1))
         joint = sums * split
         members = self._members(cuts)
-        return proper(cross(self._compound(members), self._by_level(joint, members)), axis=(-2, -1))
+        return proper(
+            cross(self._compound(members), compound_levels(joint, members, self.k)), axis=(-2, -1)
+        )
 
     def truth(self, cuts: Cuts) -> Floats:
         n = self.length
@@ -72,7 +75,7 @@ class BetaModel(OneTestModel):
         own_edges = np.concatenate([[-0.5], whole_edges(n)[1:-1] * top / n, [top + 0.5]])
         members = membership(own_edges, edges[None, 1:-1])
         masses = self._stretch(self._masses(n))[:, None]
-        return proper(self._by_level(masses, members)[:, 0, 0], axis=-1)
+        return proper(compound_levels(masses, members, self.k)[:, 0, 0], axis=-1)
 
     def parameters(self) -> Floats:
         return super().parameters() if self.moments is None else self.moments
@@ -85,12 +88,6 @@ class BetaModel(OneTestModel):
         if self.k is None:
             return members
         return members + self.k[:, None, None, None] * compound_shift(members)
-
-    def _by_level(self, masses: Floats, members: Floats) -> Floats:
-        levels = by_level(masses, members)
-        if self.k is None:
-            return levels
-        return levels + self.k[:, None, None, None] * by_level(masses, compound_shift(members))
 
     def _masses(self, n: int) -> Floats:
         return beta_binomial_masses(n, self.centre, self.dispersion)

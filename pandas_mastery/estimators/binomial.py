@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.levels import by_level
 from pandas_mastery.estimators.tally import Tally
 
 # Stands in for log(0), so that 0 * log(0) is 0.
@@ -62,6 +63,16 @@ def compound_shift(members: Floats) -> Floats:
     shift = np.zeros_like(members)
     shift[1:-1] = (2 * members[1:-1] - members[:-2] - members[2:]) * score * (n - score)
     return shift / max(n * (n - 1), 1)
+
+
+def compound_levels(masses: Floats, members: Floats, k: Floats | None) -> Floats:
+    """Sum binomial masses into levels, corrected by the k of each entry on the first axis."""
+    levels = by_level(masses, members)
+    if k is not None and k.any():
+        levels += k.reshape(-1, *[1] * (levels.ndim - 1)) * by_level(
+            masses, compound_shift(members)
+        )
+    return levels
 
 
 def proper(shares: Floats, axis: int | tuple[int, ...]) -> Floats:

@@ -1,12 +1,13 @@
 """The model in which each student's true score is a point estimate."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.binomial import binomial_masses, compound_shift, proper
-from pandas_mastery.estimators.levels import Cuts, by_level, membership, whole_edges
+from pandas_mastery.estimators.binomial import binomial_masses, compound_levels, proper
+from pandas_mastery.estimators.levels import Cuts, membership, whole_edges
 from pandas_mastery.estimators.model import OneTestModel
 from pandas_mastery.estimators.tally import Tally
 
@@ -34,15 +35,13 @@ class PointModel(OneTestModel):
     def score_shares(self, edges: Floats) -> Floats:
         return self._average(self._levels(edges[None, 1:-1]))[:, 0]
 
+    @cached_property
+    def _masses(self) -> Floats:
+        return binomial_masses(int(self.tally.top), self.true)
+
     def _levels(self, boundaries: Floats) -> Floats:
-        n = int(self.tally.top)
-        members = membership(whole_edges(n), boundaries)
-        masses = binomial_masses(n, self.true)
-        levels = by_level(masses, members)
-        if self.k.any():
-            k = self.k[self.tally.group, None, None]
-            levels += k * by_level(masses, compound_shift(members))
-        return proper(levels, axis=-1)
+        members = membership(whole_edges(int(self.tally.top)), boundaries)
+        return proper(compound_levels(self._masses, members, self.k[self.tally.group]), axis=-1)
 
     def _average(self, values: Floats) -> Floats:
         tally = self.tally

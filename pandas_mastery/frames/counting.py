@@ -148,7 +148,7 @@ def _cells(
     codes: Ints | None, n_groups: int, totals: list[Array], weights: Floats | None
 ) -> tuple[Ints, list[Floats], Floats]:
     """Count the rows of each group and total, sorted by group and then by total."""
-    key, shape, values = None if codes is None else codes, [n_groups], []
+    key, shape, values = codes, [n_groups], []
     for total in totals:
         if total.dtype.kind == "u":
             position, distinct = total, np.arange(int(total.max(initial=0)) + 1.0)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -61,8 +61,7 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
 
     passing, shown = _passing(scale, points)
     if levels is not None:
-        if (np.diff(passing) == 0).any():
-            raise MasteryError(f"Two of levels={show(levels)} have the same lowest passing score.")
+        _require_apart(passing, levels)
         floors = [list(named)[i] for i in order] if named else [f"from {p:g}" for p in shown[0]]
         names = [f"below {floors[0] if named else format(shown[0, 0], 'g')}", *floors]
         if len(set(names)) < len(names):
@@ -70,6 +69,20 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
     true = points if true_cut is None else _true_points(scale, true_cut, points)
     share = np.minimum((true - scale.low) / (scale.high - scale.low), 1)
     return Standard(Cuts(passing, share), shown, true, names, is_levels)
+
+
+def same_shares(standard: Standard, scale: Scale) -> Standard:
+    """Put the cuts at the same shares of another scale."""
+    shares = standard.cuts.true
+    points = np.round(scale.low + shares * (scale.high - scale.low), 9)
+    passing, shown = _passing(scale, points)
+    _require_apart(passing, standard.true_points[0].tolist())
+    return replace(standard, cuts=Cuts(passing, shares), shown=shown, true_points=points)
+
+
+def _require_apart(passing: Floats, levels: object) -> None:
+    if (np.diff(passing) == 0).any():
+        raise MasteryError(f"Two of levels={show(levels)} have the same lowest passing score.")
 
 
 def _as_mapping(levels: object) -> dict[object, object]:

@@ -9,11 +9,9 @@ from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.counting import count
-from pandas_mastery.frames.cuts import Standard, read_cuts
 from pandas_mastery.frames.groups import Groups
 from pandas_mastery.frames.marks import Marks
 from pandas_mastery.frames.reader import Study, to_tally
-from pandas_mastery.frames.scale import Scale
 from pandas_mastery.frames.sheet import Sheet
 from pandas_mastery.frames.source import FrameSource
 
@@ -75,15 +73,6 @@ def matched_halves(easiness: Floats, worths: Floats) -> list[list[int]]:
         halves[1 - behind].append(int(pairs[pair, 0]))
         lead += -gaps[pair] if behind else gaps[pair]
     return [sorted(half) for half in halves]
-
-
-def same_shares(standard: Standard, scale: Scale) -> Standard:
-    """Put cuts at the same shares of another scale."""
-    shares = [
-        f"{100 * share:.9f}%"
-        for share in standard.cuts.true.ravel() - 1e-11 * (standard.cuts.true.ravel() > 0)
-    ]
-    return read_cuts(scale, None, shares) if standard.is_levels else read_cuts(scale, shares, None)
 
 
 def draw_samples(

@@ -109,7 +109,7 @@ def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
         own.get(row) or _remark(frame, layout, forms, row)
         for row in left_out[:_MOST_NAMED].tolist()
     ]
-    students = _with_identity(np.flatnonzero(absent), others, forms)
+    students = _with_identity(np.flatnonzero(absent), others, empty)
     return Sheet(forms, present, weights, students, left_out, labels, int(remarks.sum()))
 
 
@@ -163,10 +163,10 @@ def _note_maxima(marks: Marks, names: list[object], own: dict[int, str]) -> None
     np.copyto(marks.out_of, stated, where=np.isnan(marks.out_of))
 
 
-def _with_identity(rows: Ints, others: "list[pd.Series[Any]]", forms: list[Marks]) -> Ints:
+def _with_identity(rows: Ints, others: "list[pd.Series[Any]]", empty: list[Mask]) -> Ints:
     """Among students who have names, a row with nothing at all in it is nobody."""
     if not len(rows) or not any(headers.is_identifier(column.name) for column in others):
         return rows
     filled = [column.iloc[rows].notna().to_numpy() for column in others]
-    filled += [~marks.empty_rows()[rows] for marks in forms]
+    filled += [~unmarked[rows] for unmarked in empty]
     return rows[np.any(filled, axis=0)]
