@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Ints
+from pandas_mastery.confirmatory.matrices import Names, require_distinct
 from pandas_mastery.errors import MasteryError, listing, show, suggestion
-from pandas_mastery.frames.matrices import Names, label_texts, require_distinct
+from pandas_mastery.frames.labels import label_texts
 
 Column: TypeAlias = "pd.Series[Any]"
 Variable: TypeAlias = "Hashable | pd.Series[Any] | Array | list[Any]"

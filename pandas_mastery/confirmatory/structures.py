@@ -11,6 +11,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.confirmatory.matrices import LARGEST, read_matrix, require_moderate
 from pandas_mastery.confirmatory.objects import (
     BY_POSITION,
     Column,
@@ -22,7 +23,6 @@ from pandas_mastery.confirmatory.objects import (
 from pandas_mastery.confirmatory.profiles import named_columns, read_profiles
 from pandas_mastery.confirmatory.variables import as_labels, as_numbers, holds_labels
 from pandas_mastery.errors import MasteryError, listing
-from pandas_mastery.frames.matrices import LARGEST, read_matrix, require_moderate
 from pandas_mastery.permutation import pairs
 
 

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Ints
+from pandas_mastery.confirmatory.matrices import holds_matrix, read_matrix
 from pandas_mastery.confirmatory.objects import Objects, headers_named
 from pandas_mastery.confirmatory.structures import Distance, Structure, interpret, names_of
 from pandas_mastery.confirmatory.variables import as_labels
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.groups import By, Data, Groups, split
-from pandas_mastery.frames.matrices import holds_matrix, read_matrix
-from pandas_mastery.frames.mishaps import refuse_misloaded
-from pandas_mastery.frames.survey import Survey
+from pandas_mastery.frames.loading import refuse_misloaded
 from pandas_mastery.permutation.pairs import Dense, Pairs
 
 
@@ -62,7 +61,7 @@ def read_study(
         if holds_matrix(frame, taken):
             matrix = read_matrix(frame, "matrix", taken)
         elif profiles:
-            refuse_misloaded(Survey.of(frame))
+            refuse_misloaded(frame)
             rows = _filled_rows(frame)
         else:
             raise MasteryError(

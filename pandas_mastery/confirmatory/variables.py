@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints, Mask
+from pandas_mastery.confirmatory.matrices import LARGEST
 from pandas_mastery.confirmatory.objects import Column
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import distinct_cells, read_numbers
 from pandas_mastery.frames.headers import names_a_grouping
-from pandas_mastery.frames.matrices import LARGEST
 
 _NO_LABEL = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "N/A", "n/a", "#N/A"}
 

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
+from pandas_mastery.estimators.methods.pooling import pooled
 from pandas_mastery.estimators.model import Method
-from pandas_mastery.estimators.pooling import pooled
 from pandas_mastery.frames.reader import Study
 
 MethodNames: TypeAlias = str | Iterable[str] | None

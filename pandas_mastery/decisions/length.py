@@ -10,10 +10,10 @@ from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import lead_columns, tidy
 from pandas_mastery.errors import MasteryError, require_choice, require_number
-from pandas_mastery.estimators.grid import GridModel
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.lengthening import shortest_test
 from pandas_mastery.estimators.model import Figures, Model, evaluate_each
+from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
 from pandas_mastery.frames.groups import By, Data

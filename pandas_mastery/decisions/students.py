@@ -10,8 +10,8 @@ from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.decisions.choosing import choose_methods
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, listing, show
-from pandas_mastery.estimators.grid import GridModel
 from pandas_mastery.estimators.model import blocks
+from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.frames.cuts import Cut, CutList, Levels, Standard, read_cuts
 from pandas_mastery.frames.groups import By, Data
 from pandas_mastery.frames.keywords import Reading

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Mask
-from pandas_mastery.estimators.beta import BetaModel
 from pandas_mastery.estimators.model import FULL_SPREAD, NO_SPREAD
+from pandas_mastery.estimators.models.beta import BetaModel
 from pandas_mastery.estimators.tally import Tally
 
 

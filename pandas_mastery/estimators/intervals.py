@@ -9,9 +9,9 @@ import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.grid import GridModel
 from pandas_mastery.estimators.levels import score_edges
 from pandas_mastery.estimators.model import Figures, Method, Model, evaluate
+from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import Tally
 
 RESAMPLES = 200

@@ -5,9 +5,9 @@ import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.grid import GridModel, cells_needed, tail_shapes
 from pandas_mastery.estimators.levels import Cuts, by_level, membership
 from pandas_mastery.estimators.model import Figures
+from pandas_mastery.estimators.models.grid import GridModel, cells_needed, tail_shapes
 from pandas_mastery.estimators.tally import MOST_ITEMS
 
 _NEGLIGIBLE = 8.0  # standard errors from the boundary, beyond which a tail is 0 or 1

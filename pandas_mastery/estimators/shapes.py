@@ -8,7 +8,7 @@ scores decide among them.
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.grid import Grid
+from pandas_mastery.estimators.models.grid import Grid
 
 
 def candidates(grid: Grid, centre: Floats, spread: Floats, splits: Floats) -> Floats:

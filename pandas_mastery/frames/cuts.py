@@ -14,8 +14,8 @@ from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import MOST_ITEMS
-from pandas_mastery.frames.labels import MOST_LEVELS
 from pandas_mastery.frames.scale import Scale
+from pandas_mastery.reading.decision_labels import MOST_LEVELS
 
 Cut: TypeAlias = float | str
 CutList: TypeAlias = Cut | Iterable[Cut] | None

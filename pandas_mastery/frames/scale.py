@@ -8,7 +8,7 @@ from typing import NoReturn, TypeAlias
 import numpy as np
 
 from pandas_mastery.arrays import Array, Floats, Mask
-from pandas_mastery.frames.labels import Labels
+from pandas_mastery.reading.decision_labels import Labels
 
 # Takes a test of a form's (column, row) marks, the problem and the fix; names the failing cells.
 Refuse: TypeAlias = Callable[[Callable[[Array], Mask], str, str], NoReturn]

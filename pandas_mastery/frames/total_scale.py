@@ -8,8 +8,8 @@ from pandas_mastery.arrays import Array, Floats, Mask
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.counting import Counts
 from pandas_mastery.frames.keywords import Keywords
-from pandas_mastery.frames.labels import Labels
 from pandas_mastery.frames.scale import Refuse, Scale, stepped_scale
+from pandas_mastery.reading.decision_labels import Labels
 
 
 def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:

@@ -2,7 +2,7 @@
 
 import pandera.pandas as pa
 
-from pandas_mastery.frames.matrices import read_matrix
+from pandas_mastery.confirmatory.matrices import read_matrix
 from pandas_mastery.schemas.checks import schema_of
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy import optimize, stats
 
 import pandas_mastery  # noqa: F401
-from pandas_mastery.estimators.grid import grid_for
+from pandas_mastery.estimators.models.grid import grid_for
 
 
 def test_marshall_haertel_is_the_mean_over_all_splits_of_a_doubled_test():

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pandas_mastery.estimators import beta
 from pandas_mastery.estimators.levels import binned, whole_edges
 from pandas_mastery.estimators.model import NO_SPREAD, Method, Model, given_two_items
+from pandas_mastery.estimators.models import beta
 from pandas_mastery.estimators.tally import Tally
 
 _HALVINGS = 40

@@ -1,8 +1,7 @@
 """Reads square matrices as people save them, and checks their labels and cells."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -12,14 +11,12 @@ import pandas as pd
 from pandas_mastery.arrays import Floats, Ints, Mask
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import read_numbers
-from pandas_mastery.frames.headers import is_unnamed
-from pandas_mastery.frames.mishaps import refuse_misloaded
-from pandas_mastery.frames.survey import Survey
+from pandas_mastery.frames.labels import label_texts
+from pandas_mastery.frames.loading import refuse_misloaded
 
 Names: TypeAlias = "pd.Index[Any]"
 
 LARGEST = 1e60  # beyond this, fourth powers would overflow
-_NUMERAL = re.compile(r"([+-]?)0*(\d+)(?:\.0*|(\.\d*?[1-9])0*)?")
 
 
 @dataclass(frozen=True)
@@ -44,19 +41,6 @@ class _Layout:
     columns: Ints
     labels: Names
     headers: Names
-
-
-def label_texts(labels: Iterable[object]) -> list[str]:
-    """Spell labels so that 7, 7.0, "07" and " 7" match, as `read_csv` mixes them. Blank is ""."""
-    return [_label_text(label) for label in labels]
-
-
-def _label_text(label: Any) -> str:
-    if label is None or label is pd.NA or label != label or is_unnamed(label):
-        return ""
-    text = " ".join(str(label).split()).removesuffix(" 00:00:00")
-    numeral = _NUMERAL.fullmatch(text)
-    return "".join(numeral.groups("")) if numeral else text
 
 
 def require_distinct(labels: Names, what: str) -> list[str]:
@@ -112,7 +96,7 @@ def read_matrix(
     """Read a frame whose rows and columns have the same labels, apart from columns to exclude."""
     labels, rows = frame.index.to_flat_index(), np.arange(len(frame))
     if not (labels.equals(frame.columns) and labels.is_unique and not labels.hasnans):
-        refuse_misloaded(Survey.of(frame))
+        refuse_misloaded(frame)
         layout = _find_layout(frame, exclude)
         labels, rows = layout.labels, layout.rows
         frame = frame.iloc[rows, layout.columns[_pair_headers(layout, what)]]

@@ -10,10 +10,10 @@ import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators import empirical_bayes
-from pandas_mastery.estimators.grid import Grid, GridModel
 from pandas_mastery.estimators.levels import binned
+from pandas_mastery.estimators.methods import empirical_bayes
 from pandas_mastery.estimators.model import Method, Model
+from pandas_mastery.estimators.models.grid import Grid, GridModel
 from pandas_mastery.estimators.tally import Tally
 
 _STANDINGS = np.linspace(-3.5, 3.5, 29)  # of a group among groups, in standard deviations

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators import beta
 from pandas_mastery.estimators.beta_moments import fit_by_moments
 from pandas_mastery.estimators.model import Method
+from pandas_mastery.estimators.models import beta
 from pandas_mastery.estimators.tally import Tally, longest_length
 
 

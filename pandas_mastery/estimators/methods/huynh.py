@@ -1,7 +1,7 @@
 """Huynh (1976): beta true scores from the mean and KR-21, with binomial errors."""
 
-from pandas_mastery.estimators import beta
 from pandas_mastery.estimators.model import Method, Model, given_two_items, usable_reliability
+from pandas_mastery.estimators.models import beta
 from pandas_mastery.estimators.tally import Tally
 
 

@@ -11,9 +11,9 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import shapes
-from pandas_mastery.estimators.grid import RUNG, Grid, GridModel, cells_needed, grid_for
 from pandas_mastery.estimators.levels import binned
 from pandas_mastery.estimators.model import Method
+from pandas_mastery.estimators.models.grid import RUNG, Grid, GridModel, cells_needed, grid_for
 from pandas_mastery.estimators.tally import Tally, longest_length
 
 

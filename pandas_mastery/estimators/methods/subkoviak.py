@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pandas_mastery.estimators import points
 from pandas_mastery.estimators.binomial import lords_k
 from pandas_mastery.estimators.model import Method, Model, given_two_items, usable_reliability
+from pandas_mastery.estimators.models import points
 from pandas_mastery.estimators.tally import Tally
 
 

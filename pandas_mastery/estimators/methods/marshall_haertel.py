@@ -5,8 +5,8 @@ Averaging over the splits reduces exactly to two binomial tests at each student'
 
 import numpy as np
 
-from pandas_mastery.estimators import points
 from pandas_mastery.estimators.model import Method, Model
+from pandas_mastery.estimators.models import points
 from pandas_mastery.estimators.tally import Tally
 
 

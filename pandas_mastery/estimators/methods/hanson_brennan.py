@@ -3,10 +3,11 @@
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators import beta, livingston_lewis
 from pandas_mastery.estimators.beta_moments import fit_by_moments
 from pandas_mastery.estimators.binomial import lords_k
+from pandas_mastery.estimators.methods import livingston_lewis
 from pandas_mastery.estimators.model import Method, Model, given_two_items
+from pandas_mastery.estimators.models import beta
 from pandas_mastery.estimators.tally import Tally
 
 _SHORTENED = "the reliability is below KR-21, so the effective length stands in for the items"

@@ -1,6 +1,6 @@
 """The table of estimators."""
 
-from pandas_mastery.estimators import (
+from pandas_mastery.estimators.methods import (
     empirical_bayes,
     hanson_brennan,
     huynh,

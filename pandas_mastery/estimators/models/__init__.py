@@ -1,0 +1,1 @@
+"""Models of true scores and errors. Each gives the tables from which the indices are read."""

@@ -1,0 +1,1 @@
+"""The strict read: a frame and its layout in, checked counts on a scale out."""
