@@ -1,33 +1,8 @@
 """Binds the public functions to their data, as the methods of `.mastery`."""
 
-import functools
-import inspect
-from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
-
 from pandas_mastery import confirmatory, decisions, plotting
-from pandas_mastery.frames import description
-
-P = ParamSpec("P")
-R = TypeVar("R")
-
-
-class Bound:
-    """Holds the data for its methods. pandas may build one at any time, so it does no work."""
-
-    def __init__(self, data: Any) -> None:
-        self._data = data
-
-
-def method(function: Callable[Concatenate[Any, P], R]) -> Callable[Concatenate[Bound, P], R]:
-    """Make a public function a method, with the same signature and docstring."""
-
-    @functools.wraps(function)
-    def bound(self: Bound, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return function(self._data, *args, **kwargs)
-
-    bound.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    return bound
+from pandas_mastery.decisions.public import Bound, method
+from pandas_mastery.reading import description
 
 
 class Plots(Bound):
@@ -74,7 +49,7 @@ class MasteryAccessor(TallyMethods):
         return Plots(self._data)
 
     def __repr__(self) -> str:
-        return description.as_text(description.describe(self._data))
+        return description.as_text(description.describe(self._data))  # type: ignore[arg-type]
 
     def _repr_html_(self) -> str:
-        return description.as_html(description.describe(self._data))
+        return description.as_html(description.describe(self._data))  # type: ignore[arg-type]

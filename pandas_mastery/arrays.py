@@ -9,4 +9,4 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
-Seed: TypeAlias = "int | np.random.Generator | np.random.SeedSequence | None"
+Seed: TypeAlias = int | np.random.Generator | np.random.SeedSequence | None

@@ -10,15 +10,15 @@ from pandas_mastery.decisions.estimates import Request, tabulate
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, require_choice, require_whole
 from pandas_mastery.estimators.indices import Agreement
-from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import Study, read
+from pandas_mastery.reading.cuts import CutList, Levels
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 
 @public
 def consistency(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     *,
     levels: Levels = None,
@@ -27,7 +27,6 @@ def consistency(
     pool: bool = False,
     confidence: float | None = None,
     rng: Seed = None,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Estimate the share of students who would get the same decision on a parallel test.
@@ -61,18 +60,21 @@ def consistency(
 
     About one student in five would get the other decision on a second form.
     """
-    study = read(data, by, reading)
-    rule = _rule(study, Agreement(within=require_whole("within", within, least=0)))
-    request = Request(
-        ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
-    )
-    methods = choose_methods(study, method, pool=pool)
-    return tabulate(study, read_cuts(study.scale, cut, levels), methods, request)
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        rule = _rule(exam, Agreement(within=require_whole("within", within, least=0)))
+        request = Request(
+            ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
+        )
+        methods = choose_methods(exam, method, pool=pool)
+        return tabulate(exam, exam.cut_scores(cut, levels), methods, request)
+
+    return record_of(data, reading).stack(table_of)
 
 
 @public
 def kappa(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     *,
     levels: Levels = None,
@@ -82,7 +84,6 @@ def kappa(
     pool: bool = False,
     confidence: float | None = None,
     rng: Seed = None,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Estimate how much of the agreement that chance leaves open the test achieves.
@@ -126,16 +127,19 @@ def kappa(
     """
     require_choice("chance", chance, ("margins", "uniform"))
     require_choice("weights", weights, ("linear", "quadratic", None))
-    study = read(data, by, reading)
-    rule = _rule(study, Agreement(weights=weights, uniform=chance == "uniform"))
-    request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
-    methods = choose_methods(study, method, pool=pool)
-    return tabulate(study, read_cuts(study.scale, cut, levels), methods, request)
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        rule = _rule(exam, Agreement(weights=weights, uniform=chance == "uniform"))
+        request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
+        methods = choose_methods(exam, method, pool=pool)
+        return tabulate(exam, exam.cut_scores(cut, levels), methods, request)
+
+    return record_of(data, reading).stack(table_of)
 
 
 @public
 def accuracy(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     *,
     levels: Levels = None,
@@ -144,7 +148,6 @@ def accuracy(
     pool: bool = False,
     confidence: float | None = None,
     rng: Seed = None,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Estimate the share of students whose decision agrees with their true score.
@@ -182,16 +185,19 @@ def accuracy(
        cut  true_cut  accuracy  false_pass
     0    4       3.4     0.918       0.082
     """
-    study = read(data, by, reading)
-    columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
-    request = Request(columns, ("accuracy",), confidence, rng=rng)
-    methods = choose_methods(study, method, pool=pool, needs_model=True)
-    return tabulate(study, read_cuts(study.scale, cut, levels, true_cut), methods, request)
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
+        request = Request(columns, ("accuracy",), confidence, rng=rng)
+        methods = choose_methods(exam, method, pool=pool, needs_model=True)
+        return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)
+
+    return record_of(data, reading).stack(table_of)
 
 
 @public
 def summary(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     *,
     levels: Levels = None,
@@ -200,7 +206,6 @@ def summary(
     pool: bool = False,
     confidence: float | None = None,
     rng: Seed = None,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Describe the scores, and say how consistent and how accurate the decisions are.
@@ -237,16 +242,21 @@ def summary(
 
     Accuracy is the higher, as it compares one fallible test with the truth and not with another.
     """
-    study = read(data, by, reading)
-    judged = ("consistency", "kappa", "true_cut", "accuracy", "false_pass", "false_fail")
-    uncertain = tuple(name for name in judged if name != "true_cut")
-    request = Request(("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng)
-    methods = choose_methods(study, method, pool=pool)
-    return tabulate(study, read_cuts(study.scale, cut, levels, true_cut), methods, request)
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        judged = ("consistency", "kappa", "true_cut", "accuracy", "false_pass", "false_fail")
+        uncertain = tuple(name for name in judged if name != "true_cut")
+        request = Request(
+            ("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng
+        )
+        methods = choose_methods(exam, method, pool=pool)
+        return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)
+
+    return record_of(data, reading).stack(table_of)
 
 
-def _rule(study: Study, rule: Agreement) -> Agreement:
-    if study.scale.is_nominal and study.scale.top > 1 and (rule.within or rule.weights):
+def _rule(exam: Exam, rule: Agreement) -> Agreement:
+    if exam.scale.is_nominal and exam.scale.top > 1 and (rule.within or rule.weights):
         raise MasteryError(
             "weights= and within= need the levels' order. Give both forms the dtype "
             "pd.CategoricalDtype([lowest, ..., highest], ordered=True)."

@@ -7,17 +7,17 @@ from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.methods.pooling import pooled
 from pandas_mastery.estimators.model import Method
-from pandas_mastery.frames.reader import Study
+from pandas_mastery.reading.exam import Exam
 
 MethodNames: TypeAlias = str | Iterable[str] | None
 
 
 def choose_methods(
-    study: Study, names: MethodNames, *, pool: bool = False, needs_model: bool = False
+    exam: Exam, names: MethodNames, *, pool: bool = False, needs_model: bool = False
 ) -> list[Method]:
     """Return the methods asked for. With `needs_model`, two-form agreement will not do."""
     require_flag("pool", pool)
-    applicable = [m for m in METHODS.values() if not _objection(study, m, needs_model)]
+    applicable = [m for m in METHODS.values() if not _objection(exam, m, needs_model)]
     if names is None:
         two_forms = TWO_FORMS_DEFAULT in applicable and not pool
         methods = [TWO_FORMS_DEFAULT if two_forms else ONE_TEST_DEFAULT]
@@ -30,27 +30,27 @@ def choose_methods(
             require_choice("method", name, METHODS)
         methods = [METHODS[name] for name in dict.fromkeys(asked)]
     for method in methods:
-        if objection := _objection(study, method, needs_model):
+        if objection := _objection(exam, method, needs_model):
             offer = f' Use method="{applicable[0].name}".' if applicable else ""
             raise MasteryError(f'The method "{method.name}" {objection}.{offer}')
     if not pool:
         return methods
     if methods != [ONE_TEST_DEFAULT]:
         raise MasteryError(f'pool=True works only with method="{ONE_TEST_DEFAULT.name}".')
-    return [pooled(study.whole, study.tally)]
+    return [pooled(exam.whole, exam.tally)]
 
 
-def _objection(study: Study, method: Method, needs_model: bool) -> str:
+def _objection(exam: Exam, method: Method, needs_model: bool) -> str:
     """Say why a method does not apply, or return nothing if it does."""
-    scale, given = study.scale, study.keywords.reliability is not None
+    scale, given = exam.scale, exam.keywords.reliability is not None
     if method.needs_two_forms:
-        if len(study.layout.forms) < 2:
+        if not exam.has_two_forms:
             return "compares two sittings, so it needs forms=[first, second]"
         if needs_model:
             return "only counts agreement, and has no model of true scores"
     elif scale.labels is not None:
         return "needs scores, and the forms hold only decisions"
-    elif not scale.top > 0 or not (scale.right_wrong or given or study.layout.itemised):
+    elif not scale.top > 0 or not (scale.right_wrong or given or exam.n_items):
         return "needs to know the test: pass n_items=, or max_score= and reliability="
     elif method.needs_right_wrong and not scale.right_wrong:
         return "needs right/wrong items, or their totals with n_items="

@@ -10,6 +10,7 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, mean_and_sd, tidy
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators import dependability
+from pandas_mastery.estimators.items import item_error
 from pandas_mastery.estimators.model import (
     EQUAL_SCORES,
     NO_STUDENTS,
@@ -18,16 +19,14 @@ from pandas_mastery.estimators.model import (
     Figures,
     Notes,
 )
-from pandas_mastery.frames.cuts import CutList, read_cuts
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import Study, item_error, item_unit, read
+from pandas_mastery.reading.cuts import CutList
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 
 @public
-def reliability(
-    data: Data, cut: CutList = None, *, by: By = None, **reading: Unpack[Reading]
-) -> pd.DataFrame:
+def reliability(data: Readable, cut: CutList = None, **reading: Unpack[Reading]) -> pd.DataFrame:
     """Compute the classical coefficients of reliability and dependability.
 
     Parameters
@@ -53,37 +52,40 @@ def reliability(
 
     A student's score typically lies about two points from their true score.
     """
-    study = read(data, by, reading)
-    tally, scale = study.tally, study.scale
-    if scale.labels is not None:
-        raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
-    figures, error = _coefficients(study)
-    columns: dict[str, Array] = {"n": head_count(tally.size), **figures}
-    columns = {name: values[:, None] for name, values in columns.items()}
-    shape = (tally.n_groups, 1)
-    if cut is not None:
-        standard = read_cuts(scale, cut, None)
-        passing, shape = standard.cuts.passing[:, 0], (tally.n_groups, standard.cuts.count)
-        columns = {"cut": standard.shown.T, **columns}
-        columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
-        columns["k2"] = dependability.livingston_k2(tally, passing)
-    return tidy(study, shape, columns, _why_undefined(study))
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        tally, scale = exam.tally, exam.scale
+        if scale.labels is not None:
+            raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
+        figures, error = _coefficients(exam)
+        columns: dict[str, Array] = {"n": head_count(exam.head_count), **figures}
+        columns = {name: values[:, None] for name, values in columns.items()}
+        shape = (tally.n_groups, 1)
+        if cut is not None:
+            cut_scores = exam.cut_scores(cut, None)
+            passing, shape = cut_scores.cuts.passing[:, 0], (tally.n_groups, cut_scores.cuts.count)
+            columns = {"cut": cut_scores.shown.T, **columns}
+            columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
+            columns["k2"] = dependability.livingston_k2(tally, passing)
+        return tidy(exam, shape, columns, _why_undefined(exam))
+
+    return record_of(data, reading).stack(table_of)
 
 
-def _coefficients(study: Study) -> tuple[Figures, Array]:
+def _coefficients(exam: Exam) -> tuple[Figures, Array]:
     """Return the columns that need no cut, and the error variance of absolute decisions."""
-    tally, scale, counts = study.tally, study.scale, study.counts
+    tally, scale = exam.tally, exam.scale
     unknown = np.full(tally.n_groups, np.nan)
     alpha = phi = unknown
     error = dependability.binomial_error(tally) if scale.right_wrong else unknown
-    if tally.itemised:
-        relative = item_error(counts, scale, tally)
-        item_means = counts.item_sums / tally.size[:, None] / item_unit(counts, scale)
+    if exam.items is not None:
+        relative = item_error(tally, exam.items)
+        item_means = exam.items.sums / tally.size[:, None]
         alpha = np.where(tally.variance > 0, 1 - relative / tally.variance, np.nan)
         error = dependability.absolute_error(tally, relative, item_means)
         phi = dependability.phi(tally.corrected(tally.variance - relative, ddof=1), error)
     return {
-        **mean_and_sd(study),
+        **mean_and_sd(exam),
         "alpha": alpha,
         "kr21": tally.kr21,
         "sem": tally.sem * scale.step,
@@ -91,10 +93,10 @@ def _coefficients(study: Study) -> tuple[Figures, Array]:
     }, error
 
 
-def _why_undefined(study: Study) -> Notes:
-    tally = study.tally
+def _why_undefined(exam: Exam) -> Notes:
+    tally = exam.tally
     size = tally.size[:, None]
-    one_item = study.counts.item_sums.shape[1] == 1 or (tally.right_wrong and tally.top < 2)
+    one_item = exam.n_items == 1 or (tally.right_wrong and tally.top < 2)
     return {
         NO_STUDENTS: size == 0,
         ONE_STUDENT: (size > 0) & (size <= 1),

@@ -10,17 +10,17 @@ from pandas_mastery.arrays import Floats, Seed
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.results import standard_column, tidy
+from pandas_mastery.decisions.results import cut_column, tidy
+from pandas_mastery.decisions.sampling import as_two_forms, draw_samples
 from pandas_mastery.errors import MasteryError, require_generator, require_whole
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
 from pandas_mastery.estimators.tally import Tally
-from pandas_mastery.frames.cuts import CutList, Levels, Standard, read_cuts, same_shares
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import read
-from pandas_mastery.frames.sampling import as_two_forms, draw_samples
+from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts, same_shares
+from pandas_mastery.reading.keywords import UngroupedReading
+from pandas_mastery.reading.reader import read
 
 _MOST_MARKS = 10**9
 
@@ -36,7 +36,7 @@ def compare_methods(
     method: MethodNames = "all",
     rng: Seed = None,
     by: By = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> pd.DataFrame:
     """See how far each method's estimates fall from the agreement between two real forms.
 
@@ -85,31 +85,31 @@ def compare_methods(
     ]
     replications = require_whole("replications", replications)
     original = read(data, by, reading)
-    study, sheet, codes = as_two_forms(original)
-    marks = study.tally.n_groups * replications * sum(sizes) * (len(sheet.forms[0].points) + 20)
+    exam, sheet, codes = as_two_forms(original)
+    marks = exam.tally.n_groups * replications * sum(sizes) * (len(sheet.forms[0].points) + 20)
     if not 0 < marks <= _MOST_MARKS:
         raise MasteryError(
             "compare_methods needs at least one size, and its samples may hold up to 10^9 marks. "
             "Pass fewer groups, sizes or replications."
         )
-    if study is original or (cut is None and levels is None):
-        standard = read_cuts(study.scale, cut, levels)
+    if exam is original or (cut is None and levels is None):
+        cut_scores = read_cuts(exam.scale, cut, levels)
     else:
-        standard = same_shares(read_cuts(original.scale, cut, levels), study.scale)
-    methods, random = choose_methods(study, method), require_generator(rng)
+        cut_scores = same_shares(read_cuts(original.scale, cut, levels), exam.scale)
+    methods, random = choose_methods(exam, method), require_generator(rng)
 
-    shape = (study.tally.n_groups, standard.cuts.count, len(methods), len(sizes))
-    parameter = _consistency([TWO_FORMS_DEFAULT], study.tally, standard)
+    shape = (exam.tally.n_groups, cut_scores.cuts.count, len(methods), len(sizes))
+    parameter = _consistency([TWO_FORMS_DEFAULT], exam.tally, cut_scores)
     mean, rmse, lost = np.empty(shape), np.empty(shape), np.empty(shape, dtype=np.bool_)
     for place, size in enumerate(sizes):
-        samples = draw_samples(study, sheet, codes, size, replications, random)
-        estimates = _consistency(methods, samples, standard).reshape(shape[0], -1, *shape[1:3])
+        samples = draw_samples(exam, sheet, codes, size, replications, random)
+        estimates = _consistency(methods, samples, cut_scores).reshape(shape[0], -1, *shape[1:3])
         defined = np.isfinite(estimates).sum(axis=1)
         mean[..., place] = np.nansum(estimates, axis=1) / defined
         rmse[..., place] = np.sqrt(np.nansum((estimates - parameter[:, None]) ** 2, 1) / defined)
         lost[..., place] = defined < replications
     columns = {
-        name: np.asarray(values)[..., None] for name, values in standard_column(standard).items()
+        name: np.asarray(values)[..., None] for name, values in cut_column(cut_scores).items()
     }
     columns |= {
         "method": np.array([chosen.name for chosen in methods], dtype=object)[:, None],
@@ -120,11 +120,11 @@ def compare_methods(
         "rmse": rmse,
     }
     notes: Notes = {"samples that could not be fitted are left out": lost}
-    return tidy(study, shape, columns, notes)
+    return tidy(exam, shape, columns, notes)
 
 
-def _consistency(methods: list[Method], tally: Tally, standard: Standard) -> Floats:
-    cuts = standard.cuts
+def _consistency(methods: list[Method], tally: Tally, cut_scores: CutScores) -> Floats:
+    cuts = cut_scores.cuts
 
     def read_model(model: Model) -> Figures:
         return measure(model, cuts, {"consistency"}, Agreement())

@@ -10,15 +10,15 @@ from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import require_choice
 from pandas_mastery.estimators.model import Figures, Model, evaluate_each
-from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import read
+from pandas_mastery.reading.cuts import CutList, Levels
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 
 @public
 def crosstab(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     *,
     levels: Levels = None,
@@ -26,7 +26,6 @@ def crosstab(
     method: MethodNames = None,
     true_cut: CutList = None,
     pool: bool = False,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Tabulate the shares of students by their level on two forms, or by true and observed level.
@@ -62,31 +61,36 @@ def crosstab(
     More students pass without mastery than fail with it.
     """
     require_choice("against", against, ("retest", "truth"))
-    study = read(data, by, reading)
-    standard = read_cuts(study.scale, cut, levels, true_cut)
-    methods = choose_methods(study, method, pool=pool, needs_model=against == "truth")
-    cuts, names = standard.cuts, standard.names
 
-    def measure(model: Model) -> Figures:
-        return {"table": model.retest(cuts) if against == "retest" else model.reachable_truth(cuts)}
+    def table_of(exam: Exam) -> pd.DataFrame:
+        cut_scores = exam.cut_scores(cut, levels, true_cut)
+        methods = choose_methods(exam, method, pool=pool, needs_model=against == "truth")
+        cuts, names = cut_scores.cuts, cut_scores.names
 
-    shape = (cuts.count, len(names), len(names))
-    found = evaluate_each(methods, study.tally, measure, ["table"], shape, cuts.width)
-    tables = np.moveaxis(found.figures["table"], -1, 2)
-    rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
-    group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
-    keys = study.groups.keys
-    index: list[pd.Index[Any]] = []
-    if keys is not None:
-        index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
-    if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
-        index.append(pd.Index(standard.shown[which_cut, 0], name="cut"))
-    if len(methods) > 1:
-        index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
-    index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
-    table = pd.DataFrame(
-        tables.reshape(-1, len(names)),
-        index=pd.MultiIndex.from_arrays(index) if len(index) > 1 else index[0],
-        columns=pd.Index(names, name=columns, tupleize_cols=False),
-    )
-    return table if study.groups.as_index else table.reset_index(allow_duplicates=True)
+        def measure(model: Model) -> Figures:
+            return {
+                "table": model.retest(cuts) if against == "retest" else model.reachable_truth(cuts)
+            }
+
+        shape = (cuts.count, len(names), len(names))
+        found = evaluate_each(methods, exam.tally, measure, ["table"], shape, cuts.width)
+        tables = np.moveaxis(found.figures["table"], -1, 2)
+        rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
+        group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
+        keys = exam.groups.keys
+        index: list[pd.Index[Any]] = []
+        if keys is not None:
+            index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
+        if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
+            index.append(pd.Index(cut_scores.shown[which_cut, 0], name="cut"))
+        if len(methods) > 1:
+            index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
+        index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
+        table = pd.DataFrame(
+            tables.reshape(-1, len(names)),
+            index=pd.MultiIndex.from_arrays(index) if len(index) > 1 else index[0],
+            columns=pd.Index(names, name=columns, tupleize_cols=False),
+        )
+        return table if exam.groups.as_index else table.reset_index(allow_duplicates=True)
+
+    return record_of(data, reading).stack(table_of)

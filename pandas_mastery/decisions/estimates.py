@@ -22,8 +22,8 @@ from pandas_mastery.estimators.model import (
     evaluate,
     evaluate_each,
 )
-from pandas_mastery.frames.cuts import Standard
-from pandas_mastery.frames.reader import Study
+from pandas_mastery.reading.cuts import CutScores
+from pandas_mastery.reading.exam import Exam
 
 _NO_INTERVAL = "too few resamples could be fitted to give an interval"
 _OF_RETEST = {"consistency", "chance", "kappa"}
@@ -42,14 +42,14 @@ class Request:
 
 
 def tabulate(
-    study: Study, standard: Standard, methods: list[Method], request: Request
+    exam: Exam, cut_scores: CutScores, methods: list[Method], request: Request
 ) -> pd.DataFrame:
     """Return a row per group, classification and method."""
     if request.confidence is not None:
         require_number("confidence", request.confidence)
         if not 0 < request.confidence < 1:
             raise MasteryError(f"confidence={request.confidence} must be a share, such as 0.95.")
-    tally, cuts = study.tally, standard.cuts
+    tally, cuts = exam.tally, cut_scores.cuts
     wanted = set(request.columns) & (_OF_RETEST | _OF_TRUTH | {"reliability", "sem"})
     figures, notes, fitted = evaluate_each(
         methods,
@@ -60,18 +60,18 @@ def tabulate(
         cuts.width,
     )
     if "sem" in figures:
-        figures["sem"] *= study.scale.step
-    if "reliability" in figures and study.scale.is_nominal:
+        figures["sem"] *= exam.scale.step
+    if "reliability" in figures and exam.scale.is_nominal:
         figures["reliability"][:] = np.nan
-    reasons = _why_undefined(study, cuts, methods, figures)
+    reasons = _why_undefined(exam, cuts, methods, figures)
     notes |= {text: applies & fitted | notes.get(text, False) for text, applies in reasons.items()}
-    known = figures | _described(study, standard, request)
-    columns = lead_columns(study, standard, [method.name for method in methods])
+    known = figures | _described(exam, cut_scores, request)
+    columns = lead_columns(exam, cut_scores, [method.name for method in methods])
     columns |= {name: known[name] for name in request.columns}
     if request.confidence is not None:
-        intervals, notes[_NO_INTERVAL] = _interval_columns(study, cuts, methods, request, figures)
+        intervals, notes[_NO_INTERVAL] = _interval_columns(exam, cuts, methods, request, figures)
         columns |= intervals
-    return tidy(study, (tally.n_groups, cuts.count, len(methods)), columns, notes)
+    return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes)
 
 
 def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement) -> Figures:
@@ -86,31 +86,31 @@ def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement)
     return {name: values for name, values in figures.items() if name in wanted}
 
 
-def _described(study: Study, standard: Standard, request: Request) -> dict[str, Array]:
+def _described(exam: Exam, cut_scores: CutScores, request: Request) -> dict[str, Array]:
     """The columns that no method has a say in."""
-    scale = study.scale
+    scale = exam.scale
     columns: dict[str, Array] = {}
     if "mean" in request.columns:
-        columns |= {name: values[:, None, None] for name, values in mean_and_sd(study).items()}
+        columns |= {name: values[:, None, None] for name, values in mean_and_sd(exam).items()}
         if scale.labels is not None and len(scale.labels.names) > 2:
             columns["mean"] = columns["sd"] = np.array(np.nan)
     if "true_cut" in request.columns:
-        columns["true_cut"] = standard.true_points[None, :, :1]
-        if standard.is_levels:
+        columns["true_cut"] = cut_scores.true_points[None, :, :1]
+        if cut_scores.is_levels:
             columns["true_cut"] = np.empty(1, dtype=object)
-            columns["true_cut"][0] = tuple(standard.true_points[0].tolist())
+            columns["true_cut"][0] = tuple(cut_scores.true_points[0].tolist())
     return columns
 
 
 def _interval_columns(
-    study: Study, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
+    exam: Exam, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
 ) -> tuple[Figures, Mask]:
     """Return the intervals' columns, and where a figure could be given none."""
     seed = int(require_generator(request.rng).integers(2**63))
     each = []
     for place, method in enumerate(methods):
         estimates = {name: figures[name][..., place] for name in request.uncertain}
-        each.append(_intervals(study, cuts, method, request, estimates, seed))
+        each.append(_intervals(exam, cuts, method, request, estimates, seed))
     columns: Figures = {}
     lost = []
     for name in request.uncertain:
@@ -124,9 +124,9 @@ def _interval_columns(
 
 
 def _intervals(
-    study: Study, cuts: Cuts, method: Method, request: Request, estimates: Figures, seed: int
+    exam: Exam, cuts: Cuts, method: Method, request: Request, estimates: Figures, seed: int
 ) -> dict[str, Interval]:
-    tally, confidence = study.tally, request.confidence or 0.0
+    tally, confidence = exam.tally, request.confidence or 0.0
     if method.needs_two_forms:
         shapes = {"table": (cuts.count, cuts.n_levels, cuts.n_levels)}
         found = evaluate(method, tally, lambda m: {"table": m.retest(cuts)}, shapes, cuts.width)
@@ -145,15 +145,15 @@ def _intervals(
     )
 
 
-def _why_undefined(study: Study, cuts: Cuts, methods: list[Method], figures: Figures) -> Notes:
+def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figures) -> Notes:
     def lacks(name: str) -> Mask:
         return np.isnan(figures.get(name, np.zeros(1)))
 
-    tally = study.tally
+    tally = exam.tally
     observed = np.array([method.needs_two_forms for method in methods])
     one_item = ~observed & (tally.top < 2)
     no_reliability = (
-        "unordered labels have no reliability" if study.scale.is_nominal else EQUAL_SCORES
+        "unordered labels have no reliability" if exam.scale.is_nominal else EQUAL_SCORES
     )
     no_rates = "nobody's true score is on one side of the cut"
     if cuts.n_levels > 2:

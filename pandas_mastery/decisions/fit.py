@@ -12,14 +12,14 @@ from pandas_mastery.decisions.results import head_count, tidy
 from pandas_mastery.estimators.goodness import chi_square
 from pandas_mastery.estimators.levels import binned, score_edges
 from pandas_mastery.estimators.model import Figures, Model, OneTestModel, evaluate_each
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import read
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 
 @public
 def model_fit(
-    data: Data, *, method: MethodNames = "all", by: By = None, **reading: Unpack[Reading]
+    data: Readable, *, method: MethodNames = "all", **reading: Unpack[Reading]
 ) -> pd.DataFrame:
     """Test each method's fitted score distribution against the observed one.
 
@@ -51,29 +51,34 @@ def model_fit(
 
     The scores are skewed, so the normal model does not fit.
     """
-    study = read(data, by, reading)
-    methods, tally = choose_methods(study, method, needs_model=True), study.tally
-    edges = score_edges(tally.top)
 
-    def measure(model: Model) -> Figures:
-        assert isinstance(model, OneTestModel)
-        return chi_square(binned(model.tally, edges), _expected(model, edges), model.parameters())
+    def table_of(exam: Exam) -> pd.DataFrame:
+        methods, tally = choose_methods(exam, method, needs_model=True), exam.tally
+        edges = score_edges(tally.top)
 
-    shape = (tally.n_groups, len(methods))
-    figures, notes, _ = evaluate_each(
-        methods, tally, measure, ("chi2", "df", "pvalue"), (), len(edges) / 8
-    )
-    notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
-        figures["chi2"]
-    )
-    names = np.array([chosen.name for chosen in methods], dtype=object)
-    columns = {"method": names, "n": head_count(tally.size)[:, None], **figures}
-    return tidy(study, shape, columns, notes)
+        def measure(model: Model) -> Figures:
+            assert isinstance(model, OneTestModel)
+            return chi_square(
+                binned(model.tally, edges), _expected(model, edges), model.parameters()
+            )
+
+        shape = (tally.n_groups, len(methods))
+        figures, notes, _ = evaluate_each(
+            methods, tally, measure, ("chi2", "df", "pvalue"), (), len(edges) / 8
+        )
+        notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
+            figures["chi2"]
+        )
+        names = np.array([chosen.name for chosen in methods], dtype=object)
+        columns = {"method": names, "n": head_count(exam.head_count)[:, None], **figures}
+        return tidy(exam, shape, columns, notes)
+
+    return record_of(data, reading).stack(table_of)
 
 
 @public
 def fitted_scores(
-    data: Data, *, method: MethodNames = None, by: By = None, **reading: Unpack[Reading]
+    data: Readable, *, method: MethodNames = None, **reading: Unpack[Reading]
 ) -> pd.DataFrame:
     """Count the students at each score, as observed and as a method's model expects.
 
@@ -103,25 +108,28 @@ def fitted_scores(
 
     The report's example is almost exactly a beta-binomial: its counts are 8, 25, 34, 25 and 8.
     """
-    study = read(data, by, reading)
-    methods, tally = choose_methods(study, method, needs_model=True), study.tally
-    edges = score_edges(tally.top)
-    shape = (tally.n_groups, len(edges) - 1, len(methods))
-    figures, notes, _ = evaluate_each(
-        methods,
-        tally,
-        lambda model: {"fitted": _expected(model, edges)},
-        ("fitted",),
-        shape[1:2],
-        len(edges) / 8,
-    )
-    columns = {
-        "score": study.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
-        "method": np.array([chosen.name for chosen in methods], dtype=object),
-        "observed": head_count(binned(tally, edges))[..., None],
-        **figures,
-    }
-    return tidy(study, shape, columns, notes)
+
+    def table_of(exam: Exam) -> pd.DataFrame:
+        methods, tally = choose_methods(exam, method, needs_model=True), exam.tally
+        edges = score_edges(tally.top)
+        shape = (tally.n_groups, len(edges) - 1, len(methods))
+        figures, notes, _ = evaluate_each(
+            methods,
+            tally,
+            lambda model: {"fitted": _expected(model, edges)},
+            ("fitted",),
+            shape[1:2],
+            len(edges) / 8,
+        )
+        columns = {
+            "score": exam.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
+            "method": np.array([chosen.name for chosen in methods], dtype=object),
+            "observed": head_count(binned(tally, edges))[..., None],
+            **figures,
+        }
+        return tidy(exam, shape, columns, notes)
+
+    return record_of(data, reading).stack(table_of)
 
 
 def _expected(model: Model, edges: Floats) -> Floats:

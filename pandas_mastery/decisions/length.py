@@ -15,22 +15,21 @@ from pandas_mastery.estimators.lengthening import shortest_test
 from pandas_mastery.estimators.model import Figures, Model, evaluate_each
 from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import MOST_ITEMS
-from pandas_mastery.frames.cuts import CutList, Levels, read_cuts
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import read
+from pandas_mastery.reading.cuts import CutList, Levels
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 
 @public
 def items_needed(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     target: float = 0.9,
     index: Literal["consistency", "kappa", "accuracy"] = "consistency",
     *,
     levels: Levels = None,
     pool: bool = False,
-    by: By = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Find the shortest test of like items on which the decisions would reach a target.
@@ -72,29 +71,32 @@ def items_needed(
     require_choice("index", index, ("consistency", "kappa", "accuracy"))
     if not 0 < require_number("target", target) < 1:
         raise MasteryError(f"target={target} must be a share below 1, such as 0.9.")
-    study = read(data, by, reading)
-    standard, tally = read_cuts(study.scale, cut, levels), study.tally
-    methods, cuts = choose_methods(study, None, pool=pool, needs_model=True), standard.cuts
-    known_length = tally.top if tally.right_wrong else study.counts.item_sums.shape[1]
 
-    def search(model: Model) -> Figures:
-        assert isinstance(model, GridModel)
-        n_items = known_length or round(float(model.grid.lengths.max()))
-        return {
-            "n_items": np.full((model.tally.n_groups, 1), float(n_items)),
-            "current": measure(model, cuts, {index}, Agreement())[index],
-            **shortest_test(model, cuts, n_items, index, target),
+    def table_of(exam: Exam) -> pd.DataFrame:
+        cut_scores, tally = exam.cut_scores(cut, levels), exam.tally
+        methods, cuts = choose_methods(exam, None, pool=pool, needs_model=True), cut_scores.cuts
+        known_length = tally.top if tally.right_wrong else exam.n_items
+
+        def search(model: Model) -> Figures:
+            assert isinstance(model, GridModel)
+            n_items = known_length or round(float(model.grid.lengths.max()))
+            return {
+                "n_items": np.full((model.tally.n_groups, 1), float(n_items)),
+                "current": measure(model, cuts, {index}, Agreement())[index],
+                **shortest_test(model, cuts, n_items, index, target),
+            }
+
+        names = ("n_items", "current", "items_needed", "reached")
+        figures, notes, _ = evaluate_each(methods, tally, search, names, (cuts.count,), cuts.width)
+        unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["n_items"])
+        notes[f"no test of up to {MOST_ITEMS:,} items reaches the target"] = unmet
+        notes["items are effective items"] = np.array(not known_length)
+        columns = lead_columns(exam, cut_scores, [methods[0].name])
+        columns |= {
+            "index": np.array(index, dtype=object),
+            "target": np.array(float(target)),
+            **figures,
         }
+        return tidy(exam, (tally.n_groups, cuts.count, 1), columns, notes)
 
-    names = ("n_items", "current", "items_needed", "reached")
-    figures, notes, _ = evaluate_each(methods, tally, search, names, (cuts.count,), cuts.width)
-    unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["n_items"])
-    notes[f"no test of up to {MOST_ITEMS:,} items reaches the target"] = unmet
-    notes["items are effective items"] = np.array(not known_length)
-    columns = lead_columns(study, standard, [methods[0].name])
-    columns |= {
-        "index": np.array(index, dtype=object),
-        "target": np.array(float(target)),
-        **figures,
-    }
-    return tidy(study, (tally.n_groups, cuts.count, 1), columns, notes)
+    return record_of(data, reading).stack(table_of)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pandas_mastery.errors import MasteryError, require_number, require_whole
 from pandas_mastery.estimators.binomial import beta_binomial_masses
-from pandas_mastery.frames.keywords import require_length
+from pandas_mastery.reading.keywords import require_length
 
 
 def from_moments(mean: float, sd: float, n_items: int, n: int, *, ddof: int = 1) -> pd.DataFrame:

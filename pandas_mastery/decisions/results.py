@@ -8,8 +8,8 @@ import pandas as pd
 from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.estimators.levels import observed_shares
 from pandas_mastery.estimators.model import Notes
-from pandas_mastery.frames.cuts import Standard
-from pandas_mastery.frames.reader import Study
+from pandas_mastery.reading.cuts import CutScores
+from pandas_mastery.reading.exam import Exam
 
 
 def head_count(students: Floats) -> Array:
@@ -18,31 +18,31 @@ def head_count(students: Floats) -> Array:
     return whole.astype(np.int64) if np.abs(students - whole).max(initial=0) < 1e-6 else students
 
 
-def standard_column(standard: Standard) -> dict[str, Array]:
+def cut_column(cut_scores: CutScores) -> dict[str, Array]:
     """The first column, by (group, classification, method)."""
-    if standard.is_levels:
-        return {"levels": np.array(standard.cuts.n_levels)}
-    return {"cut": standard.shown[None, :, :1]}
+    if cut_scores.is_levels:
+        return {"levels": np.array(cut_scores.cuts.n_levels)}
+    return {"cut": cut_scores.shown[None, :, :1]}
 
 
-def lead_columns(study: Study, standard: Standard, methods: list[str]) -> dict[str, Array]:
+def lead_columns(exam: Exam, cut_scores: CutScores, methods: list[str]) -> dict[str, Array]:
     """The columns that start every table of decisions, by (group, classification, method)."""
-    scale = study.scale
+    scale = exam.scale
     columns = {
-        **standard_column(standard),
+        **cut_column(cut_scores),
         "method": np.array(methods, dtype=object),
-        "n": head_count(study.tally.size)[:, None, None],
-        "absent": head_count(study.counts.absent)[:, None, None],
+        "n": head_count(exam.head_count)[:, None, None],
+        "absent": head_count(exam.absent)[:, None, None],
         "max_score": np.array(scale.high, dtype=np.float64),
     }
-    if not standard.is_levels:
-        columns["pass_rate"] = observed_shares(study.tally, standard.cuts)[:, :, 1:]
+    if not cut_scores.is_levels:
+        columns["pass_rate"] = observed_shares(exam.tally, cut_scores.cuts)[:, :, 1:]
     return columns
 
 
-def mean_and_sd(study: Study) -> dict[str, Floats]:
+def mean_and_sd(exam: Exam) -> dict[str, Floats]:
     """Each group's, in the frame's points."""
-    tally, scale = study.tally, study.scale
+    tally, scale = exam.tally, exam.scale
     return {
         "mean": scale.low + tally.mean * scale.step,
         "sd": np.sqrt(tally.corrected(tally.variance)) * scale.step,
@@ -50,20 +50,20 @@ def mean_and_sd(study: Study) -> dict[str, Floats]:
 
 
 def tidy(
-    study: Study, shape: tuple[int, ...], columns: Mapping[str, Array], notes: Notes
+    exam: Exam, shape: tuple[int, ...], columns: Mapping[str, Array], notes: Notes
 ) -> pd.DataFrame:
     """Flatten columns and notes that broadcast to `shape`, whose first axis is the group."""
     flat = {}
     for name, values in columns.items():
         flat[name] = np.empty(shape, dtype=values.dtype)
         flat[name][...] = values
-    flat["note"] = _notes(study, shape, notes)
+    flat["note"] = _notes(exam, shape, notes)
     table = pd.DataFrame({name: values.reshape(-1) for name, values in flat.items()}, copy=False)
     rows_each = int(np.prod(shape[1:]))
-    return study.groups.label(table, np.repeat(np.arange(shape[0]), rows_each))
+    return exam.groups.label(table, np.repeat(np.arange(shape[0]), rows_each))
 
 
-def _notes(study: Study, shape: tuple[int, ...], notes: Notes) -> Array:
+def _notes(exam: Exam, shape: tuple[int, ...], notes: Notes) -> Array:
     # Each text is a bit, so that every combination is joined once however many rows have it.
     bit_of: dict[str, int] = {}
     bits = np.zeros(shape, dtype=np.int64)
@@ -71,15 +71,15 @@ def _notes(study: Study, shape: tuple[int, ...], notes: Notes) -> Array:
         if applies.any():
             bits |= applies.astype(np.int64) << bit_of.setdefault(text, len(bit_of))
     if not bit_of:
-        texts = np.full(shape, study.frame_note, dtype=object)
+        texts = np.full(shape, exam.frame_note, dtype=object)
     else:
         codes, combinations = pd.factorize(bits.reshape(-1))
         joined = [
-            _join(*(text for text, bit in bit_of.items() if held >> bit & 1), study.frame_note)
+            _join(*(text for text, bit in bit_of.items() if held >> bit & 1), exam.frame_note)
             for held in combinations.tolist()
         ]
         texts = np.array(joined, dtype=object)[codes].reshape(shape)
-    for group, left_out in study.notes().items():
+    for group, left_out in exam.notes().items():
         rows = texts[group : group + 1]
         rows[...] = np.reshape([_join(text, left_out) for text in rows.flat], rows.shape)
     return texts

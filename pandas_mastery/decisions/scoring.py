@@ -12,10 +12,10 @@ from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import ABSENCES, distinct_cells, is_blank, tidy_text
 from pandas_mastery.frames.columns import find_column, find_columns
 from pandas_mastery.frames.groups import Data, split
-from pandas_mastery.frames.keywords import Columns
 from pandas_mastery.frames.mishaps import refuse_misloaded
 from pandas_mastery.frames.recognition import find_answers
 from pandas_mastery.frames.survey import Survey
+from pandas_mastery.reading.keywords import Columns
 
 Key: TypeAlias = "Mapping[Any, Any] | pd.Series[Any] | str | list[Any]"
 

@@ -12,12 +12,12 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.estimators.model import blocks
 from pandas_mastery.estimators.models.grid import GridModel
-from pandas_mastery.frames.cuts import Cut, CutList, Levels, Standard, read_cuts
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
-from pandas_mastery.frames.reader import Study, read
-from pandas_mastery.frames.sheet import Layout
 from pandas_mastery.frames.source import Part
+from pandas_mastery.reading.cuts import Cut, CutList, CutScores, Levels, read_cuts
+from pandas_mastery.reading.keywords import UngroupedReading
+from pandas_mastery.reading.reader import Exam, read
+from pandas_mastery.reading.sheet import Layout
 
 _ADDED = ("points", "decision", "true_score", "p_correct", "p_repeat")
 
@@ -31,7 +31,7 @@ def classify(
     true_cut: CutList = None,
     prefix: str = "",
     by: By = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> pd.DataFrame:
     """Give each student's decision, and the chances that it is right and that it would repeat.
 
@@ -73,18 +73,18 @@ def classify(
         raise MasteryError('classify needs one cut, such as cut="70%", or levels=[...].')
     if not isinstance(prefix, str):
         raise MasteryError(f"prefix= takes text, not {show(prefix)}.")
-    study = read(data, by, reading)
-    standard = read_cuts(study.scale, cut, levels, true_cut)
-    if standard.cuts.count > 1:
+    exam = read(data, by, reading)
+    cut_scores = read_cuts(exam.scale, cut, levels, true_cut)
+    if cut_scores.cuts.count > 1:
         raise MasteryError("classify takes one cut. For several levels, pass levels=[...].")
     names = [prefix + name for name in _ADDED]
-    if clash := [name for name in names if name in study.source.survey.names]:
+    if clash := [name for name in names if name in exam.source.survey.names]:
         raise MasteryError(
             f"The frame already has {listing(clash)}, and classify overwrites nothing. "
             f'Pass prefix="{prefix}test_" to name the new columns apart.'
         )
-    verdicts = _Verdicts.of(study, standard, names)
-    frame: pd.DataFrame = study.source.transform(verdicts.beside)
+    verdicts = _Verdicts.of(exam, cut_scores, names)
+    frame: pd.DataFrame = exam.source.transform(verdicts.beside)
     return frame
 
 
@@ -101,16 +101,16 @@ class _Verdicts:
     decisions: pd.CategoricalDtype
 
     @classmethod
-    def of(cls, study: Study, standard: Standard, names: list[str]) -> "_Verdicts":
-        tally, scale, cuts = study.tally, study.scale, standard.cuts
-        is_grouped = study.counts.keys is not None
-        (method,) = choose_methods(study, None, pool=is_grouped, needs_model=True)
+    def of(cls, exam: Exam, cut_scores: CutScores, names: list[str]) -> "_Verdicts":
+        tally, scale, cuts = exam.tally, exam.scale, cut_scores.cuts
+        is_grouped = exam.counts.keys is not None
+        (method,) = choose_methods(exam, None, pool=is_grouped, needs_model=True)
         level = np.searchsorted(cuts.passing[0], tally.score, "right")
         values = np.full((len(names), len(level) + 1), np.nan)
         values[0, :-1] = (
             scale.points(tally.score)
-            if study.layout.itemised and scale.right_wrong
-            else study.counts.totals[0]
+            if exam.layout.itemised and scale.right_wrong
+            else exam.counts.totals[0]
         )
         values[1] = np.append(level, -1)
         for groups, model in blocks(method, tally, cuts.width):
@@ -126,15 +126,15 @@ class _Verdicts:
                 "classify cannot estimate the error of measurement here. It needs at least two "
                 "students and two items, and scores that vary if they are not right/wrong."
             )
-        position, totals = pd.factorize(study.counts.totals[0], sort=True)
+        position, totals = pd.factorize(exam.counts.totals[0], sort=True)
         return cls(
-            study.layout,
-            study.counts.keys,
+            exam.layout,
+            exam.counts.keys,
             pd.Index(totals),
             tally.group * len(totals) + position,
             values,
             names,
-            pd.CategoricalDtype(pd.Index(standard.names, tupleize_cols=False), ordered=True),
+            pd.CategoricalDtype(pd.Index(cut_scores.names, tupleize_cols=False), ordered=True),
         )
 
     def beside(self, part: Part) -> pd.DataFrame:

@@ -1,8 +1,8 @@
 """Which group each row is in, and the labels that the groups' results carry."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,16 @@ from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 from pandas_mastery.arrays import Ints
 from pandas_mastery.errors import MasteryError, listing, show, suggestion
 
-Data: TypeAlias = (
-    "pd.DataFrame | pd.Series[Any] | DataFrameGroupBy[Any, Any] | SeriesGroupBy[Any, Any]"
-)
-By: TypeAlias = Any  # whatever DataFrame.groupby takes
+if TYPE_CHECKING:
+    Series: TypeAlias = pd.Series[Any]
+    Index: TypeAlias = pd.Index[Any]
+    Grouped: TypeAlias = DataFrameGroupBy[Any, Any] | SeriesGroupBy[Any, Any]
+else:  # only the stubs are generic
+    Series, Index, Grouped = pd.Series, pd.Index, DataFrameGroupBy | SeriesGroupBy
+
+Data: TypeAlias = pd.DataFrame | Series | Grouped
+Key: TypeAlias = Hashable | Series | Index | np.ndarray | pd.Grouper
+By: TypeAlias = Key | Sequence[Key] | None
 
 
 @dataclass(frozen=True)
@@ -89,7 +95,7 @@ def split(data: Data, by: By = None) -> tuple[pd.DataFrame, Groups]:
     if by is None:
         return _as_frame(data), Groups(np.broadcast_to(np.intp(0), len(data)))
     try:
-        return _from_groupby(data.groupby(by, observed=True, dropna=False))
+        return _from_groupby(data.groupby(by, observed=True, dropna=False))  # type: ignore[arg-type]
     except KeyError as error:
         known = [*_as_frame(data).columns, *filter(None, data.index.names)]
         raise MasteryError(

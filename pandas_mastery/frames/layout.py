@@ -5,10 +5,8 @@ from collections.abc import Hashable, Iterable
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames import headers
 from pandas_mastery.frames.columns import find_column, find_columns, matching
-from pandas_mastery.frames.keywords import Keywords, require_length
 from pandas_mastery.frames.mishaps import refuse_long, refuse_uncounted
 from pandas_mastery.frames.recognition import recognise_items
-from pandas_mastery.frames.sheet import Layout
 from pandas_mastery.frames.source import Source
 from pandas_mastery.frames.survey import Survey
 from pandas_mastery.reading.decision_labels import (
@@ -17,6 +15,8 @@ from pandas_mastery.reading.decision_labels import (
     text_labels,
     written_labels,
 )
+from pandas_mastery.reading.keywords import Keywords, require_length
+from pandas_mastery.reading.sheet import Layout
 
 
 def find_layout(source: Source, keywords: Keywords) -> Layout:

@@ -11,8 +11,8 @@ from pandas.api.typing import SeriesGroupBy
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.groups import By, Data, Groups, split
 from pandas_mastery.frames.mishaps import refuse_misloaded
-from pandas_mastery.frames.sheet import Layout, Sheet, read_sheet
 from pandas_mastery.frames.survey import Survey
+from pandas_mastery.reading.sheet import Layout, Sheet, read_sheet
 
 T = TypeVar("T")
 

@@ -11,9 +11,7 @@ from pandas_mastery.arrays import Seed
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, require_choice
-from pandas_mastery.frames.cuts import Cut, CutList, Levels
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
 from pandas_mastery.plotting.style import (
     COLOURS,
     GUIDE,
@@ -24,6 +22,8 @@ from pandas_mastery.plotting.style import (
     plain,
     require_one,
 )
+from pandas_mastery.reading.cuts import Cut, CutList, Levels
+from pandas_mastery.reading.keywords import UngroupedReading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ def groups(
     confidence: float = 0.95,
     rng: Seed = None,
     ax: "Axes | None" = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw each group's index with its interval, in order. Up to 60 groups are named.
 
@@ -111,7 +111,7 @@ def methods(
     method: MethodNames = "all",
     rng: Seed = None,
     ax: "Axes | None" = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw each method's mean estimate and RMSE against the parameter, as Figures 1 to 4 do.
 

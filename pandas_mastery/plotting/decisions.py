@@ -9,9 +9,7 @@ from pandas_mastery import decisions
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.cuts import Cut, CutList, Levels
 from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.frames.keywords import Reading
 from pandas_mastery.plotting.style import (
     BACKDROP,
     COLOURS,
@@ -24,6 +22,8 @@ from pandas_mastery.plotting.style import (
     require_one,
     whole_ticks,
 )
+from pandas_mastery.reading.cuts import Cut, CutList, Levels
+from pandas_mastery.reading.keywords import UngroupedReading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,7 +34,11 @@ _MOST_MARKED = 40
 
 @public
 def cuts(
-    data: Data, *, method: str | None = None, ax: "Axes | None" = None, **reading: Unpack[Reading]
+    data: Data,
+    *,
+    method: str | None = None,
+    ax: "Axes | None" = None,
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw consistency, kappa and accuracy at every cut, over the histogram of the scores.
 
@@ -85,7 +89,7 @@ def students(
     true_cut: CutList = None,
     by: By = None,
     ax: "Axes | None" = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw the chances that a decision is right and that it would repeat, at each score.
 
@@ -135,7 +139,7 @@ def crosstab(
     method: str | None = None,
     true_cut: CutList = None,
     ax: "Axes | None" = None,
-    **reading: Unpack[Reading],
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw the shares of students by level on two forms, or by true and observed level.
 
@@ -175,7 +179,11 @@ def crosstab(
 
 @public
 def fit(
-    data: Data, *, method: MethodNames = None, ax: "Axes | None" = None, **reading: Unpack[Reading]
+    data: Data,
+    *,
+    method: MethodNames = None,
+    ax: "Axes | None" = None,
+    **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw the observed scores, and the scores that each method's model expects.
 

@@ -5,8 +5,8 @@ from typing import Unpack
 import pandera.pandas as pa
 
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.keywords import Keywords, Reading
-from pandas_mastery.frames.reader import read
+from pandas_mastery.reading.keywords import Keywords, Reading
+from pandas_mastery.reading.reader import read
 from pandas_mastery.schemas.checks import schema_of
 
 

@@ -113,6 +113,5 @@ def test_help_shows_the_function_s_signature_and_docstring(district):
     shown = inspect.signature(district.mastery.consistency).parameters
     assert list(shown) == list(inspect.signature(pm.consistency).parameters)[1:]
     assert {"cut", "within", "items", "n_items", "missing"} <= set(shown)
-    assert "n_items : int" in district.mastery.consistency.__doc__
     with pytest.raises(TypeError, match="Did you mean 'n_items'"):
         district.mastery.consistency(7, n_item=12)

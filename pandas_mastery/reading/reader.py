@@ -9,24 +9,26 @@ import numpy as np
 
 from pandas_mastery.arrays import Array, Floats, Mask
 from pandas_mastery.errors import MasteryError, listing
+from pandas_mastery.estimators.items import ItemMoments, with_errors
 from pandas_mastery.estimators.tally import MOST_ITEMS, Tally, longest_length
-from pandas_mastery.frames import counting
 from pandas_mastery.frames.bad_cells import bad_cells
-from pandas_mastery.frames.blanks import check_blanks
-from pandas_mastery.frames.counting import Counts
 from pandas_mastery.frames.groups import By, Data, Groups
-from pandas_mastery.frames.item_scale import scale_of_items
-from pandas_mastery.frames.keywords import Keywords, Reading
 from pandas_mastery.frames.layout import find_layout
 from pandas_mastery.frames.mishaps import refuse_misloaded, unscored
-from pandas_mastery.frames.scale import Refuse, Scale
-from pandas_mastery.frames.sheet import Layout
 from pandas_mastery.frames.source import Part, Source, source_of
-from pandas_mastery.frames.total_scale import scale_of_totals
+from pandas_mastery.reading import counting
+from pandas_mastery.reading.blanks import check_blanks
+from pandas_mastery.reading.counting import Counts
+from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts
+from pandas_mastery.reading.item_scale import scale_of_items
+from pandas_mastery.reading.keywords import Keywords, UngroupedReading
+from pandas_mastery.reading.scale import Refuse, Scale
+from pandas_mastery.reading.sheet import Layout
+from pandas_mastery.reading.total_scale import scale_of_totals
 
 
 @dataclass(frozen=True)
-class Study:
+class Exam:
     """A frame, read and checked."""
 
     source: Source
@@ -47,6 +49,33 @@ class Study:
             return self.tally
         return to_tally(self.counts.as_one_group(), self.scale, self.keywords)
 
+    @cached_property
+    def items(self) -> ItemMoments | None:
+        return item_moments(self.counts, self.scale)
+
+    @property
+    def n_items(self) -> int:
+        """The number of items that a student's marks come from; 0 for totals."""
+        return int(self.counts.item_sums.shape[1])
+
+    @property
+    def absent(self) -> Floats:
+        return self.counts.absent
+
+    @property
+    def head_count(self) -> Floats:
+        """Each group's students. With survey weights, the tally's size is the effective one."""
+        return self.tally.size
+
+    @property
+    def has_two_forms(self) -> bool:
+        return len(self.layout.forms) == 2
+
+    def cut_scores(
+        self, cut: CutList, levels: Levels = None, true_cut: CutList = None
+    ) -> CutScores:
+        return read_cuts(self.scale, cut, levels, true_cut)
+
     @property
     def groups(self) -> Groups:
         return Groups(self.counts.group, self.counts.keys, self.source.as_index)
@@ -59,27 +88,27 @@ class Study:
         return {g: _left_out(labels, self.counts.left_out[g]) for g, labels in named.items()}
 
 
-def read(data: Data, by: By, reading: Reading) -> Study:
+def read(data: Data, by: By, reading: UngroupedReading) -> Exam:
     keywords = Keywords(**reading)
     source = source_of(data, by)
     try:
-        study = _read(source, keywords)
+        exam = _read(source, keywords)
     except MasteryError:
         # A file that was loaded wrongly fails in many ways, and the loading is the cause.
         refuse_misloaded(source.survey)
         raise
-    if keywords.reliability is not None and study.scale.top >= 2:
-        length = study.whole.effective_length()[0]
-        if length > longest_length(study.whole):
+    if keywords.reliability is not None and exam.scale.top >= 2:
+        length = exam.whole.effective_length()[0]
+        if length > longest_length(exam.whole):
             raise MasteryError(
                 f"reliability={keywords.reliability} with these scores implies {length:,.0f} "
                 f"effective items, and the limit is {MOST_ITEMS:,}. Check the reliability, and "
                 "that min_score= and max_score= are the ends of the scale."
             )
-    return study
+    return exam
 
 
-def _read(source: Source, keywords: Keywords) -> Study:
+def _read(source: Source, keywords: Keywords) -> Exam:
     layout = replace(find_layout(source, keywords), missing=keywords.missing)
     counts = source.fold(
         lambda part: counting.count(part.sheet(layout), part.groups, itemised=layout.itemised),
@@ -117,7 +146,7 @@ def _read(source: Source, keywords: Keywords) -> Study:
         notes.append(f"unordered levels: {listing(layout.labels.names, most=10)}")
     if keywords.missing == "drop" and counts.absent.any():
         notes.append("students with a blank are counted as absent")
-    return Study(source, keywords, layout, counts, scale, "; ".join(filter(None, notes)))
+    return Exam(source, keywords, layout, counts, scale, "; ".join(filter(None, notes)))
 
 
 def _find_scale(layout: Layout, keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
@@ -156,7 +185,6 @@ def _without_blank_group(counts: Counts) -> tuple[Counts, str]:
 def to_tally(counts: Counts, scale: Scale, keywords: Keywords) -> Tally:
     """Put the counts on the scale, and give them their error variance."""
     first, *second = (scale.steps(total) for total in counts.totals)
-    n_items = counts.item_sums.shape[1]
     tally = Tally(
         group=counts.group,
         score=first,
@@ -166,29 +194,17 @@ def to_tally(counts: Counts, scale: Scale, keywords: Keywords) -> Tally:
         discrete=scale.discrete,
         right_wrong=scale.right_wrong,
         second=second[0] if second else None,
-        given_reliability=keywords.reliability,
-        itemised=n_items > 0,
         ddof=keywords.ddof,
     )
-    if keywords.reliability is not None:
-        return tally.with_error(tally.variance * (1 - keywords.reliability))
-    return tally.with_error(item_error(counts, scale, tally)) if n_items else tally
+    return with_errors(tally, item_moments(counts, scale), keywords.reliability)
 
 
-def item_error(counts: Counts, scale: Scale, tally: Tally) -> Floats:
-    """The error variance that alpha implies, in steps and divided by N."""
+def item_moments(counts: Counts, scale: Scale) -> ItemMoments | None:
     n_items = counts.item_sums.shape[1]
-    if n_items < 2:
-        return np.full(counts.n_groups, np.nan)
-    squared_sums = np.einsum("gi,gi->g", counts.item_sums, counts.item_sums)
-    mean_square = counts.square_sum / tally.size
-    within_items = (mean_square - squared_sums / tally.size**2) / item_unit(counts, scale) ** 2
-    error = (n_items * within_items - tally.variance) / (n_items - 1)
-    is_dust = error <= 1e-12 * mean_square / scale.step**2
-    return np.asarray(np.where(is_dust, 0.0, error))
-
-
-def item_unit(counts: Counts, scale: Scale) -> float:
-    """The points of a step as the cells have it, which rounding may set apart from the scale's."""
+    if not n_items:
+        return None
     marks = counts.lowest[np.isfinite(counts.lowest)]
-    return float(marks.mean()) if scale.right_wrong and len(marks) else scale.step
+    unit = float(marks.mean()) if scale.right_wrong and len(marks) else scale.step
+    points = np.fmax(counts.out_of, counts.highest)[:n_items] / unit
+    points = np.ones(n_items) if scale.right_wrong else points
+    return ItemMoments(counts.item_sums / unit, counts.square_sum / unit**2, points)

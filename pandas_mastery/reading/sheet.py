@@ -13,9 +13,9 @@ from pandas_mastery.frames import headers
 from pandas_mastery.frames.bad_cells import bad_cells
 from pandas_mastery.frames.cells import read_numbers, tidy_text
 from pandas_mastery.frames.gradebook_rows import STATES_POINTS, gradebook_rows
-from pandas_mastery.frames.keywords import Missing
-from pandas_mastery.frames.marks import Marks, read_marks
 from pandas_mastery.reading.decision_labels import Labels
+from pandas_mastery.reading.keywords import Missing
+from pandas_mastery.reading.marks import Marks, read_marks
 
 _MOST_NAMED = 200
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.errors import MasteryError, listing
-from pandas_mastery.frames.counting import Counts
-from pandas_mastery.frames.sheet import Layout, Sheet
 from pandas_mastery.frames.source import Source
+from pandas_mastery.reading.counting import Counts
+from pandas_mastery.reading.sheet import Layout, Sheet
 
 # Many students are a third of a small frame, or a class's worth of a large one.
 _FEWEST, _LARGE_SHARE, _A_CLASS = 5, 0.33, 12

@@ -6,10 +6,10 @@ import numpy as np
 
 from pandas_mastery.arrays import Array, Floats, Mask
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.counting import Counts
-from pandas_mastery.frames.keywords import Keywords
-from pandas_mastery.frames.scale import Refuse, Scale, stepped_scale
+from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.decision_labels import Labels
+from pandas_mastery.reading.keywords import Keywords
+from pandas_mastery.reading.scale import Refuse, Scale, stepped_scale
 
 
 def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Ints, Mask
 from pandas_mastery.frames.groups import Groups
-from pandas_mastery.frames.sheet import Sheet
+from pandas_mastery.reading.sheet import Sheet
 
 
 @dataclass(frozen=True)

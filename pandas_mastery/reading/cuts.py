@@ -14,8 +14,8 @@ from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import MOST_ITEMS
-from pandas_mastery.frames.scale import Scale
 from pandas_mastery.reading.decision_labels import MOST_LEVELS
+from pandas_mastery.reading.scale import Scale
 
 Cut: TypeAlias = float | str
 CutList: TypeAlias = Cut | Iterable[Cut] | None
@@ -25,7 +25,7 @@ _TEXT = re.compile(r"\s*([+-]?(?:\d{1,15}(?:[.,]\d{0,20})?|[.,]\d{1,20}))\s*(%?)
 
 
 @dataclass(frozen=True)
-class Standard:
+class CutScores:
     """The classifications that the caller asked about."""
 
     cuts: Cuts
@@ -35,7 +35,7 @@ class Standard:
     is_levels: bool
 
 
-def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = None) -> Standard:
+def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = None) -> CutScores:
     if cut is not None and levels is not None:
         raise MasteryError("Pass cut= for pass/fail decisions or levels= for several, not both.")
     labels, is_levels = scale.labels, levels is not None
@@ -68,16 +68,16 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
             raise MasteryError(f"The levels' names clash: {listing(names)}.")
     true = points if true_cut is None else _true_points(scale, true_cut, points)
     share = np.minimum((true - scale.low) / (scale.high - scale.low), 1)
-    return Standard(Cuts(passing, share), shown, true, names, is_levels)
+    return CutScores(Cuts(passing, share), shown, true, names, is_levels)
 
 
-def same_shares(standard: Standard, scale: Scale) -> Standard:
+def same_shares(cut_scores: CutScores, scale: Scale) -> CutScores:
     """Put the cuts at the same shares of another scale."""
-    shares = standard.cuts.true
+    shares = cut_scores.cuts.true
     points = np.round(scale.low + shares * (scale.high - scale.low), 9)
     passing, shown = _passing(scale, points)
-    _require_apart(passing, standard.true_points[0].tolist())
-    return replace(standard, cuts=Cuts(passing, shares), shown=shown, true_points=points)
+    _require_apart(passing, cut_scores.true_points[0].tolist())
+    return replace(cut_scores, cuts=Cuts(passing, shares), shown=shown, true_points=points)
 
 
 def _require_apart(passing: Floats, levels: object) -> None:

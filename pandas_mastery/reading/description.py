@@ -6,7 +6,7 @@ import numpy as np
 
 from pandas_mastery.errors import MasteryError, listing
 from pandas_mastery.frames.groups import Data
-from pandas_mastery.frames.reader import Study, read
+from pandas_mastery.reading.reader import Exam, read
 
 
 def describe(data: Data) -> dict[str, str]:
@@ -37,12 +37,12 @@ def as_html(facts: dict[str, str]) -> str:
     return f'<table class="tex2jax_ignore mathjax_ignore"><caption>.mastery</caption>{rows}</table>'
 
 
-def _describe(study: Study) -> dict[str, str]:
+def _describe(exam: Exam) -> dict[str, str]:
     names, layout, scale, counts = (
-        study.source.survey.names,
-        study.layout,
-        study.scale,
-        study.counts,
+        exam.source.survey.names,
+        exam.layout,
+        exam.scale,
+        exam.counts,
     )
     used = layout.positions
     facts = {"Students": f"{counts.n_rows:,}"}
@@ -58,7 +58,7 @@ def _describe(study: Study) -> dict[str, str]:
         facts["Two forms"] = listing([names[p] for p in used])
     if layout.itemised and counts.blanks.any():
         facts["Blank cells"] = f"{counts.blanks.sum():,.0f}, counted as wrong"
-    unused = [n for p, n in enumerate(names) if p not in used and n not in study.source.key_names]
+    unused = [n for p, n in enumerate(names) if p not in used and n not in exam.source.key_names]
     if unused:
         facts["Other columns"] = listing(unused, most=12)
     if counts.named:

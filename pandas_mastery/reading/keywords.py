@@ -7,17 +7,18 @@ from typing import Literal, TypeAlias, TypedDict
 
 from pandas_mastery.errors import MasteryError, require_choice, require_number, require_whole, show
 from pandas_mastery.estimators.tally import MOST_ITEMS
+from pandas_mastery.frames.groups import By
 
-Columns: TypeAlias = "Iterable[Hashable] | str | re.Pattern[str]"
+Columns: TypeAlias = Iterable[Hashable] | str | re.Pattern[str]
 Missing: TypeAlias = Literal["wrong", "drop", "raise"]
 
 
-class Reading(TypedDict, total=False):
+class UngroupedReading(TypedDict, total=False):
     """What every method takes, as type checkers see it. `Keywords` holds the defaults."""
 
-    items: "Columns | None"
+    items: Columns | None
     score: Hashable
-    forms: "Sequence[Hashable | Columns] | None"
+    forms: Sequence[Hashable | Columns] | None
     counts: Hashable
     n_items: int | None
     max_score: float | None
@@ -27,11 +28,15 @@ class Reading(TypedDict, total=False):
     ddof: int
 
 
+class Reading(UngroupedReading, total=False):
+    by: By
+
+
 @dataclass
 class Keywords:
-    items: "Columns | None" = None
+    items: Columns | None = None
     score: Hashable = None
-    forms: "Sequence[Hashable | Columns] | None" = None
+    forms: Sequence[Hashable | Columns] | None = None
     counts: Hashable = None
     n_items: int | None = None
     max_score: float | None = None
@@ -39,6 +44,7 @@ class Keywords:
     reliability: float | None = None
     missing: Missing | None = None
     ddof: int = 1
+    by: By = None
 
     def __post_init__(self) -> None:
         named = [name for name in ("items", "score", "forms") if getattr(self, name) is not None]

@@ -6,9 +6,9 @@ from typing import NoReturn
 import numpy as np
 
 from pandas_mastery.errors import MasteryError, show
-from pandas_mastery.frames.counting import Counts
-from pandas_mastery.frames.keywords import Keywords
-from pandas_mastery.frames.scale import Refuse, Scale, stepped_scale
+from pandas_mastery.reading.counting import Counts
+from pandas_mastery.reading.keywords import Keywords
+from pandas_mastery.reading.scale import Refuse, Scale, stepped_scale
 
 
 def scale_of_items(n: int, keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:

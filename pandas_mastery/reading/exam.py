@@ -1,0 +1,3 @@
+from pandas_mastery.reading.reader import Exam
+
+__all__ = ["Exam"]
