@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.confirmatory.inference import Relation
+from pandas_mastery.confirmatory.inference import Relation, Triangle
+from pandas_mastery.confirmatory.matrices import Blanks
 from pandas_mastery.confirmatory.structures import OfVariable, interpret
 from pandas_mastery.confirmatory.study import Study, read_study
 from pandas_mastery.confirmatory.variables import as_numbers
@@ -21,13 +22,18 @@ _CLEAR_EVIDENCE = 0.2
 
 @np.errstate(all="ignore")
 def scaling(
-    data: Data, structure: Relation, *, proximity: Relation = None, similarity: bool | None = None
+    data: Data,
+    structure: Relation,
+    *,
+    proximity: Relation = None,
+    similarity: bool | None = None,
+    triangle: Triangle | None = None,
 ) -> pd.DataFrame:
     """Place the objects in two dimensions by classical scaling, beside their hypothesised values.
 
     Parameters
     ----------
-    data, structure, proximity
+    data, structure, proximity, triangle
         As in `permutation_test`. The structure has no influence on the places.
     similarity : bool, optional
         Whether large proximities mean near. By default the builder says so or, for a matrix, its
@@ -54,7 +60,7 @@ def scaling(
     if similarity is not None:
         require_flag("similarity", similarity)
     recipe = interpret(structure, "structure")
-    study = read_study(data, recipe, proximity)
+    study = read_study(data, recipe, proximity, blanks=Blanks(triangle=triangle))
     if study.groups.keys is not None:
         raise MasteryError("A scaling is of one group. Pick it with groupby(...).get_group(...).")
     if not 3 <= (n := len(study.objects)) <= WORTH_STORING:

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 import pandas as pd
 
 from pandas_mastery.arrays import Seed
+from pandas_mastery.confirmatory.matrices import Blanks
 from pandas_mastery.confirmatory.objects import Variable
 from pandas_mastery.confirmatory.runs import make_plan, run_groups, run_structure
 from pandas_mastery.confirmatory.structures import SquaredDiff
@@ -15,6 +16,7 @@ from pandas_mastery.permutation.statistics import Geary
 Relation: TypeAlias = Any  # a column's name, a Series, a square matrix or a builder's result
 StatisticName: TypeAlias = Literal["pearson", "spearman", "mrpp"]
 Alternative: TypeAlias = Literal["two-sided", "greater", "less"]
+Triangle: TypeAlias = Literal["mirror", "directed"]
 Method: TypeAlias = Literal["auto", "exact", "monte-carlo", "moments"]
 
 
@@ -29,6 +31,7 @@ def permutation_test(
     n_resamples: int = 9999,
     strata: "Variable | None" = None,
     by: By = None,
+    triangle: Triangle | None = None,
     rng: Seed = None,
 ) -> pd.DataFrame:
     """Test whether a hypothesised structure explains the proximities among objects.
@@ -60,6 +63,8 @@ def permutation_test(
         Objects are reordered only within these blocks.
     by : optional
         As in `DataFrame.groupby`: a separate test for each group.
+    triangle : {"mirror", "directed"}, optional
+        Whether a matrix's triangle of zeros is padding, or data. Without it you are asked.
     rng : int or Generator, optional
         Seeds the reorderings.
 
@@ -87,7 +92,17 @@ def permutation_test(
     0 -0.342 -2.797    0.01  exact          495
     """
     plan = make_plan(method, n_resamples, rng)
-    run = run_structure(data, structure, proximity, statistic, alternative, strata, by, plan)
+    run = run_structure(
+        data,
+        structure,
+        proximity,
+        statistic,
+        alternative,
+        strata,
+        by,
+        plan,
+        Blanks(triangle=triangle),
+    )
     return run.results()
 
 
@@ -102,6 +117,7 @@ def null_distribution(
     n_resamples: int = 9999,
     strata: "Variable | None" = None,
     by: By = None,
+    triangle: Triangle | None = None,
     rng: Seed = None,
 ) -> pd.DataFrame:
     """Return the reference distribution that `permutation_test` uses with the same arguments.
@@ -124,7 +140,17 @@ def null_distribution(
     (875160, 0.16)
     """
     plan = make_plan(method, n_resamples, rng, keep_values=True)
-    run = run_structure(data, structure, proximity, statistic, alternative, strata, by, plan)
+    run = run_structure(
+        data,
+        structure,
+        proximity,
+        statistic,
+        alternative,
+        strata,
+        by,
+        plan,
+        Blanks(triangle=triangle),
+    )
     return run.distribution()
 
 
@@ -138,6 +164,7 @@ def contiguity_ratio(
     n_resamples: int = 9999,
     strata: "Variable | None" = None,
     by: By = None,
+    triangle: Triangle | None = None,
     rng: Seed = None,
 ) -> pd.DataFrame:
     """Test whether neighbours have like values: Geary's c, and Carroll and Chang's K.
@@ -176,5 +203,13 @@ def contiguity_ratio(
     0             0.181   0.006
     """
     plan = make_plan(method, n_resamples, rng)
-    study = read_study(data, SquaredDiff(value), proximity, strata, by, profiles=False)
+    study = read_study(
+        data,
+        SquaredDiff(value),
+        proximity,
+        strata,
+        by,
+        blanks=Blanks(triangle=triangle),
+        profiles=False,
+    )
     return run_groups(study, Geary, alternative, plan).results()

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Ints
-from pandas_mastery.confirmatory.matrices import Names, require_distinct
-from pandas_mastery.errors import MasteryError, listing, show, suggestion
+from pandas_mastery.confirmatory.matrices import Blanks, Names, require_distinct
+from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.frames.columns import find_column, matching
 from pandas_mastery.frames.labels import label_texts
 
 Column: TypeAlias = "pd.Series[Any]"
@@ -28,6 +29,7 @@ class Objects:
     groups: Ints
     taken: frozenset[Hashable]  # columns that say something else, and so are never in a profile
     notes: list[str] = field(default_factory=list)
+    blanks: Blanks = field(default_factory=Blanks)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -41,8 +43,9 @@ class Objects:
             else:
                 places = self.by_label(given.index, what)
             values = given.iloc[places]
-        elif isinstance(given, BY_POSITION) and getattr(given, "ndim", 1) == 1:
-            values = pd.Series(given).iloc[self.by_position(len(given), what)]
+        elif is_listed(given):
+            values = pd.Series(given)
+            values = values.iloc[self.by_position(len(values), what)]
         else:
             values = column_of(self.frame, given, what).iloc[self.rows]
         return values.set_axis(self.labels)
@@ -100,6 +103,11 @@ class Objects:
         return ""
 
 
+def is_listed(given: object) -> bool:
+    """Whether it is a run of single values."""
+    return isinstance(given, (pd.Series, *BY_POSITION)) and getattr(given, "ndim", 1) == 1
+
+
 def is_name(given: object) -> bool:
     return isinstance(given, str | int | float | np.generic | tuple) and pd.api.types.is_hashable(
         given
@@ -110,23 +118,19 @@ def column_of(frame: pd.DataFrame, name: Any, what: str) -> Column:
     """Return the column or index level of this name."""
     if not is_name(name):
         raise MasteryError(f"The {what} cannot be read from {type(name).__name__}.")
-    places = [p for p, header in enumerate(frame.columns) if _spaceless(header) == _spaceless(name)]
-    if len(places) == 1:
-        return frame.iloc[:, places[0]]
-    if places:
-        raise MasteryError(f"{len(places)} columns are named {show(name)}. Rename all but one.")
-    if name in list(frame.index.names):
-        return frame.index.get_level_values(name).to_series()
-    raise MasteryError(
-        f"The {what} names {show(name)}, which is not among the columns {listing(frame.columns)}."
-        f"{suggestion(name, frame.columns)}"
-    )
+    headers: list[Hashable] = list(frame.columns)
+    levels: list[Hashable] = list(frame.index.names)
+    if not matching(headers, name) and any(level is not None for level in levels):
+        for level in matching(levels, name):
+            return frame.index.get_level_values(level).to_series()
+    return frame.iloc[:, find_column(headers, name, what)]
 
 
 def headers_named(frame: pd.DataFrame, names: list[Hashable]) -> frozenset[Hashable]:
-    wanted = set(map(_spaceless, names))
-    return frozenset(h for h in frame.columns if _spaceless(h) in wanted) if names else frozenset()
-
-
-def _spaceless(name: object) -> str:
-    return str(name).strip()
+    headers: list[Hashable] = list(frame.columns) if names else []
+    known = set(headers)
+    return frozenset(
+        header
+        for name in names
+        for header in ([name] if name in known else [headers[p] for p in matching(headers, name)])
+    )

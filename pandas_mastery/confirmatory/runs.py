@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Seed
+from pandas_mastery.confirmatory.matrices import Blanks
 from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.confirmatory.structures import OfVariable, interpret
 from pandas_mastery.confirmatory.study import Study, read_study
@@ -55,13 +56,14 @@ class Run:
 
 def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = False) -> Plan:
     require_choice("method", method, METHODS)
-    plan = Plan(method, require_whole("n_resamples", n_resamples), rng, keep_values)
+    # Every group starts from this seed, so that its row is that of the group alone.
+    seed = int(require_generator(rng).integers(2**63))
+    plan = Plan(method, require_whole("n_resamples", n_resamples), seed, keep_values)
     if plan.n_resamples > plan.most:
         raise MasteryError(
             f"n_resamples={show(n_resamples)} is past the limit of {plan.most:,}. Ask for fewer: "
             "99,999 put a p-value of .05 within .002."
         )
-    require_generator(rng)
     return plan
 
 
@@ -74,10 +76,11 @@ def run_structure(
     strata: Any,
     by: By,
     plan: Plan,
+    blanks: Blanks,
 ) -> Run:
     require_choice("statistic", statistic, [*_STATISTICS, None])
     recipe = interpret(structure, "structure")
-    study = read_study(data, recipe, proximity, strata, by)
+    study = read_study(data, recipe, proximity, strata, by, blanks=blanks)
     labelled = isinstance(study.structure, Labels)
     if statistic is None:
         statistic = "mrpp" if labelled and type(recipe) is OfVariable else "pearson"

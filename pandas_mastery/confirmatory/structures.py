@@ -11,7 +11,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.confirmatory.matrices import LARGEST, read_matrix, require_moderate
+from pandas_mastery.confirmatory.matrices import read_matrix, read_sparse
 from pandas_mastery.confirmatory.objects import (
     BY_POSITION,
     Column,
@@ -164,10 +164,10 @@ class Square(Structure):
 
     def build(self, objects: Objects, what: str) -> pairs.Pairs:
         if isinstance(self.given, pd.DataFrame):
-            matrix = read_matrix(self.given, what)
+            matrix = read_matrix(self.given, what).unpadded(what, objects.blanks)
             whole: pairs.Pairs = pairs.Dense(matrix.values)
             places = objects.by_label(matrix.labels, what)
-            objects.notes.extend(matrix.notes(what))
+            objects.notes.extend(matrix.notes)
             if whole.n > len(objects.frame):
                 unused = matrix.labels.delete(places.tolist())
                 objects.notes.append(f"The {what} also has {listing(unused)}, left out.")
@@ -185,13 +185,8 @@ class Square(Structure):
             )
         if isinstance(self.given, np.ndarray):
             matrix = read_matrix(pd.DataFrame(self.given, copy=False), what)
-            objects.notes.extend(matrix.notes(what))
-            return pairs.Dense(matrix.values)
-        listed = self.given.tocoo()
-        weights = listed.data.astype(np.float64)
-        bad = ~(np.abs(weights) < LARGEST) & (listed.row != listed.col)
-        require_moderate(np.c_[listed.row[bad], listed.col[bad]], pd.RangeIndex(shape[0]), what)
-        return pairs.Network(shape[0], listed.row, listed.col, weights)
+            return pairs.Dense(matrix.unpadded(what, objects.blanks).values)
+        return pairs.Network(shape[0], *read_sparse(self.given, what, objects.blanks))
 
 
 def interpret(given: Any, what: str) -> Structure:

@@ -7,25 +7,27 @@ from pandas_mastery.arrays import Floats, Ints, Mask
 from pandas_mastery.confirmatory.matrices import LARGEST
 from pandas_mastery.confirmatory.objects import Column
 from pandas_mastery.errors import MasteryError, listing, show
-from pandas_mastery.frames.cells import distinct_cells, read_numbers
-from pandas_mastery.frames.headers import names_a_grouping
-
-_NO_LABEL = {"", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "N/A", "n/a", "#N/A"}
+from pandas_mastery.frames.cells import distinct_cells, is_blank, read_numbers, tidy_text
+from pandas_mastery.frames.labels import label_texts
 
 
 def as_labels(column: Column, what: str) -> Ints:
-    """Number the labels. Spaces around text do not count."""
+    """Number the labels. Spaces around text do not count, and other near twins are a question."""
     codes, cells = distinct_cells(column)
-    texts = [" ".join(str(cell).split()) for cell in cells]
-    _require_filled(column, np.array([t in _NO_LABEL for t in texts] + [True])[codes], what)
-    if not isinstance(column.dtype, pd.CategoricalDtype):
-        spellings: dict[str, str] = {}
-        for text in texts:
-            if (other := spellings.setdefault(text.casefold(), text)) != text:
-                raise MasteryError(
-                    f"{_title(column, what)} has both {show(other)} and {show(text)}. Use "
-                    ".str.lower() if they are one label, or .astype('category') if they are two."
-                )
+    texts = label_texts(cells)
+    tidied = list(map(tidy_text, cells))
+    _require_filled(column, np.array([*map(is_blank, tidied), True])[codes], what)
+    firsts: dict[str, int] = {}
+    for place, (cell, text) in enumerate(zip(cells, texts, strict=True)):
+        first = firsts.setdefault(text.casefold(), place)
+        written = isinstance(cell, str) and isinstance(cells[first], str)
+        if text != texts[first] or (written and tidied[place] != tidied[first]):
+            if isinstance(column.dtype, pd.CategoricalDtype):
+                return codes
+            raise MasteryError(
+                f"{_title(column, what)} has both {show(cells[first])} and {show(cell)}. Spell "
+                "them alike if they are one label, or use .astype('category') if they are two."
+            )
     return pd.factorize(np.array(texts, dtype=object))[0][codes]
 
 
@@ -62,18 +64,17 @@ def holds_labels(column: Column, what: str) -> bool:
     if any(isinstance(cell, str) for cell in cells):
         # Decimal commas, or one word among numbers, make pandas read amounts as text.
         words = numbers.unreadable.mean()
-        if (whole and not words) or words >= 0.5 or names_a_grouping(column.name):
+        if (whole and not words) or words >= 0.5:
             return True
     elif column.dtype.kind == "O" and numbers.unreadable.all():
         return True
     elif not whole or numbers.unreadable.any():
         return False
-    elif names_a_grouping(column.name):
-        return True
     x = "x" if column.name is None else show(column.name)
     raise MasteryError(
         f"{_title(column, what)} holds {listing(cells, 4)}, which could be labels or amounts. "
-        f"Use pm.different({x}) for labels, or pm.abs_diff({x}) for amounts."
+        f"Use pm.different({x}) for labels (with statistic='mrpp' to compare the groups), or "
+        f"pm.abs_diff({x}) for amounts."
     )
 
 

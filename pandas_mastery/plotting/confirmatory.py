@@ -7,7 +7,14 @@ import pandas as pd
 
 from pandas_mastery.arrays import Floats, Seed
 from pandas_mastery.confirmatory.configuration import scaling
-from pandas_mastery.confirmatory.inference import Alternative, Method, Relation, StatisticName
+from pandas_mastery.confirmatory.inference import (
+    Alternative,
+    Method,
+    Relation,
+    StatisticName,
+    Triangle,
+)
+from pandas_mastery.confirmatory.matrices import Blanks
 from pandas_mastery.confirmatory.objects import Variable
 from pandas_mastery.confirmatory.runs import make_plan, run_structure
 from pandas_mastery.confirmatory.structures import names_of
@@ -52,6 +59,7 @@ def permutation(
     method: Method = "auto",
     n_resamples: int = 9999,
     strata: "Variable | None" = None,
+    triangle: Triangle | None = None,
     rng: Seed = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
@@ -70,7 +78,17 @@ def permutation(
     """
     require_one(data)
     plan = make_plan(method, n_resamples, rng, keep_values=True)
-    run = run_structure(data, structure, proximity, statistic, alternative, strata, None, plan)
+    run = run_structure(
+        data,
+        structure,
+        proximity,
+        statistic,
+        alternative,
+        strata,
+        None,
+        plan,
+        Blanks(triangle=triangle),
+    )
     result, null = run.results().iloc[0], run.distribution()["statistic"].to_numpy()
     if np.isnan(result["statistic"]):
         raise MasteryError(f"There is no distribution to draw. {result['note']}")
@@ -105,6 +123,7 @@ def configuration(
     *,
     proximity: Relation = None,
     similarity: bool | None = None,
+    triangle: Triangle | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw a two-dimensional scaling of the objects, coloured by the hypothesis.
@@ -120,7 +139,7 @@ def configuration(
     >>> ax.get_title()
     'Map of the similarities'
     """
-    table = scaling(data, structure, proximity=proximity, similarity=similarity)
+    table = scaling(data, structure, proximity=proximity, similarity=similarity, triangle=triangle)
     ax = axes(ax, figsize=(7, 5.5))
     size = float(np.clip(3000 / len(table), 6, _LARGEST_POINT))
     name = plain("".join(map(str, names_of(getattr(structure, "x", structure)))))

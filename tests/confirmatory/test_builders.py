@@ -21,7 +21,6 @@ def run(frame, structure, **keywords):
     [
         (YEAR.astype(str), "mrpp"),
         (YEAR.astype("category"), "mrpp"),
-        (YEAR.rename("Math section").astype(float), "mrpp"),
         (PROFILES["subgroup"] + np.resize(["", " "], 21), "mrpp"),
         (YEAR / 2, "pearson"),
         (PROFILES["subgroup"].astype(pd.CategoricalDtype(ordered=True)), "pearson"),
@@ -41,9 +40,29 @@ def test_a_bare_variable_is_labels_or_amounts(variable, test):
     "variable",
     [YEAR, YEAR.astype(float), YEAR.astype("Int64"), YEAR.astype(object), YEAR.map("{},5".format)],
 )
-def test_numbers_that_may_be_either_are_refused_with_both_calls(variable):
-    with pytest.raises(pm.MasteryError, match=r"pm.different\('year'\).*pm.abs_diff\('year'\)"):
-        run(SCORES.assign(year=variable), "year")
+@pytest.mark.parametrize("name", ["year", "classroom"])
+def test_numbers_that_may_be_either_are_refused_with_both_calls(name, variable):
+    with pytest.raises(pm.MasteryError, match=rf"different\('{name}'\).*abs_diff\('{name}'\)"):
+        run(SCORES.assign(**{name: variable}), name)
+
+
+@pytest.mark.parametrize("blank", ["NA", "N/A", " n/a ", "null", "-"])
+def test_every_way_to_write_nothing_is_a_blank_label(blank):
+    with pytest.raises(pm.MasteryError, match="blank in row 3"):
+        run(SCORES, PROFILES["subgroup"].mask(PROFILES.index == 3, blank))
+
+
+def test_a_name_finds_its_column_or_index_level_whatever_its_case():
+    wanted = run(PROFILES, "subgroup")
+    assert_frame_equal(run(PROFILES, " Subgroup"), wanted)
+    assert_frame_equal(run(PROFILES.set_index("subgroup", append=True), "SUBGROUP"), wanted)
+
+
+def test_labels_that_are_one_number_in_two_spellings_are_a_question():
+    sections = YEAR.map({1: "1.1", 2: "1.10", 3: "2.1", 4: "2.2"})
+    with pytest.raises(pm.MasteryError, match=r"both '1.1' and '1.10'"):
+        run(SCORES, pm.different(sections))
+    assert run(SCORES, sections.astype("category"))["r"][0] == pytest.approx(0.5495573357)
 
 
 def test_labels_that_differ_in_case_alone_are_refused():
@@ -112,7 +131,7 @@ def test_links_equal_their_matrix(statistic, n, directed):
     network = pm.links(pd.concat([edges, edges[:3]]), "a", "b", "w", directed=directed)
     matrix = matrix if directed else matrix + matrix.T
     linked, listed, stored = (
-        run(people, "team", proximity=near, statistic=statistic).loc[:, :"z"]
+        run(people, "team", proximity=near, statistic=statistic, triangle="directed").loc[:, :"z"]
         for near in (network, sparse.csr_array(matrix), matrix)
     )
     assert_frame_equal(linked, stored)

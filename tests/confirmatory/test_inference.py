@@ -51,6 +51,14 @@ def test_a_groups_row_is_the_test_of_that_group_alone(district, structure):
     assert_frame_equal(district, before)
 
 
+def test_a_seed_and_its_generator_give_the_same_p_values(district):
+    seeded, drawn = (
+        district.mastery.permutation_test("age", by="classroom", rng=rng)
+        for rng in (1, np.random.default_rng(1))
+    )
+    assert_frame_equal(seeded, drawn)
+
+
 def test_odd_groups_get_a_note_and_do_not_stop_the_rest(district):
     district.loc[:1, "classroom"] = "Pair"
     district.loc[district["classroom"] == "Room 2", "side"] = "L"

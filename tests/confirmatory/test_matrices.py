@@ -1,4 +1,6 @@
 import io
+import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -6,6 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 from pandera.errors import SchemaError
 from scipy import sparse
+from scipy.spatial.distance import squareform
 
 import pandas_mastery as pm
 from pandas_mastery.schemas.matrices import matrix as matrix_schema
@@ -115,10 +118,90 @@ def test_asymmetry_in_the_last_bits_of_single_precision_is_symmetry():
     assert result["cross_product"][0] == pytest.approx(WANTED["cross_product"][0])
 
 
-def test_a_triangle_of_zeros_is_data_and_the_note_says_so():
-    row = NATIONS.where(BELOW, 0).mastery.permutation_test(BLOC).iloc[0]
-    assert "triangle" in row["note"]
-    assert row["r"] != pytest.approx(WANTED["r"][0])
+SHUFFLE = np.random.default_rng(0).permutation(12)
+
+
+@pytest.mark.parametrize("order", [np.arange(12), SHUFFLE], ids=["in order", "shuffled"])
+@pytest.mark.parametrize("form", [pd.DataFrame, np.array, sparse.csr_array])
+def test_a_triangle_of_zeros_is_a_question_with_two_answers(form, order):
+    padded, bloc = NATIONS.where(BELOW, 0).iloc[order, order], BLOC[NATIONS.index[order]]
+    test = partial(bloc.mastery.permutation_test, "communist", proximity=form(padded))
+    with pytest.raises(pm.MasteryError, match=r"triangle='mirror'.*triangle='directed'"):
+        test()
+    assert_frame_equal(test(triangle="mirror"), WANTED)
+    apart = bloc.to_numpy()[:, None] != bloc.to_numpy()
+    one_way = np.corrcoef(padded.to_numpy()[~DIAGONAL], apart[~DIAGONAL])[0, 1]
+    assert test(triangle="directed")["r"][0] == pytest.approx(one_way)
+
+
+def offered(frame, structure, pattern=r"use (df\..*?\))\.(?: If|$)"):
+    """Run the rewriting of `df` that the question offers."""
+    with pytest.raises(pm.MasteryError) as question:
+        frame.mastery.permutation_test(structure)
+    call = re.search(pattern, str(question.value))[1]
+    return eval(call, {"df": frame, "pd": pd, "squareform": squareform})
+
+
+@pytest.mark.parametrize("read", [{"index_col": 0}, {}])
+@pytest.mark.parametrize("lopsided", [0, 1])
+@pytest.mark.parametrize(
+    "rewrite", ["r.{}".format, "{} (km)".format, str.upper, lambda name: name.replace(".", "_")]
+)
+def test_rewritten_headers_give_the_clean_result(rewrite, lopsided, read):
+    clean = NATIONS + lopsided * BELOW
+    frame = saved(clean.iloc[:, SHUFFLE].rename(columns=rewrite).assign(bloc=BLOC), read=read)
+    assert_frame_equal(frame.mastery.permutation_test("bloc"), clean.mastery.permutation_test(BLOC))
+
+
+def test_columns_without_the_prefix_are_left_out_with_a_note():
+    row = NATIONS.add_prefix("cov.").assign(n_obs=18).mastery.permutation_test(BLOC).iloc[0]
+    assert (row["r"], row["note"]) == (WANTED["r"][0], "Not part of the matrix: 'n_obs'.")
+
+
+def test_numbered_rows_match_prefixed_headers_only_if_the_cells_prove_it():
+    matrix, gaps = pm.datasets.glushko(), pm.abs_diff(pm.datasets.glushko_class_sizes())
+    assert matrix.add_prefix("X").mastery.permutation_test(gaps)["cross_product"][0] == 1675
+    marks = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (17, 17)), matrix.index)
+    marks.columns = [f"q{number}" for number in matrix.index]
+    assert_frame_equal(
+        marks.mastery.permutation_test(gaps, rng=0).loc[:, :"pvalue"],
+        marks.mastery.permutation_test(gaps, proximity=pm.distance("q"), rng=0).loc[:, :"pvalue"],
+    )
+
+
+UNRELATED = NATIONS.set_axis([f"V{number}" for number in range(1, 13)], axis=1)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        UNRELATED,
+        UNRELATED.assign(size=3, weight=np.arange(12) / 2),
+        UNRELATED.where(BELOW).reset_index().assign(size=3),
+        saved(UNRELATED.rename_axis(None), read={}),
+        saved(UNRELATED, after=",,\n"),
+        saved(NATIONS, index=False, read={}),
+        NATIONS.assign(Total=NATIONS.sum()),
+    ],
+)
+def test_the_call_offered_for_unmatched_headers_gives_the_clean_result(frame):
+    assert_frame_equal(offered(frame, BLOC).mastery.permutation_test(BLOC), WANTED)
+
+
+@pytest.mark.parametrize("beside", [{}, {"row": range(1, 67)}, {"a": np.triu_indices(12, 1)[0]}])
+def test_a_column_of_condensed_distances_is_a_question(beside):
+    column = pd.DataFrame({**beside, "d": squareform(NATIONS, checks=False)})
+    labels = BLOC[NATIONS.index].to_numpy()
+    for structure in (labels, column, column["d"].rename("other") ** 2, NATIONS):
+        square = offered(column, structure, r"(pd.DataFrame\(.*?\)\))")
+        assert_frame_equal(square.mastery.permutation_test(labels), WANTED)
+    with pytest.raises(pm.MasteryError, match="squareform"):
+        NATIONS.mastery.permutation_test(column)
+
+
+def test_a_score_and_labels_for_a_triangular_number_of_students_are_no_question():
+    frame = pm.datasets.profiles()[["subgroup", "y1"]]
+    assert frame.mastery.permutation_test("subgroup")["n"][0] == 21
 
 
 def test_a_larger_matrix_is_cut_down_with_a_note():
