@@ -1,0 +1,1 @@
+"""Item response theory on arrays: items, their calibration, and the errors they imply."""
