@@ -1,23 +1,51 @@
 """Turns `method=` and `pool=` into the estimators that will run."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.methods.pooling import pooled
-from pandas_mastery.estimators.model import Method
+from pandas_mastery.estimators.model import Ability, Method
 from pandas_mastery.reading.exam import Exam
 
+MethodName: TypeAlias = Literal[
+    "empirical-bayes",
+    "swaminathan",
+    "huynh",
+    "subkoviak",
+    "marshall-haertel",
+    "huynh-ml",
+    "peng-subkoviak",
+    "hanson-brennan",
+    "livingston-lewis",
+]
 MethodNames: TypeAlias = str | Iterable[str] | None
+
+_WITHOUT: dict[Ability, str] = {
+    "truth": "only counts agreement, and has no model of true scores",
+    "score_shares": "does not predict the scores",
+    "students": "says nothing of single students",
+    "lengthen": "cannot say what a longer test would show",
+}
 
 
 def choose_methods(
-    exam: Exam, names: MethodNames, *, pool: bool = False, needs_model: bool = False
+    exam: Exam,
+    names: MethodNames,
+    *,
+    pool: bool = False,
+    needs_model: bool = False,
+    needs: Ability | None = None,
 ) -> list[Method]:
-    """Return the methods asked for. With `needs_model`, two-form agreement will not do."""
+    """Return the methods asked for, whose models must have the ability that the caller `needs`.
+
+    With `needs_model`, they must have true scores.
+    """
+    abilities: list[Ability] = ["truth"] if needs_model else []
+    abilities += [needs] if needs else []
     require_flag("pool", pool)
-    applicable = [m for m in METHODS.values() if not _objection(exam, m, needs_model)]
+    applicable = [m for m in METHODS.values() if not _objection(exam, m, abilities)]
     if names is None:
         two_forms = TWO_FORMS_DEFAULT in applicable and not pool
         methods = [TWO_FORMS_DEFAULT if two_forms else ONE_TEST_DEFAULT]
@@ -30,7 +58,7 @@ def choose_methods(
             require_choice("method", name, METHODS)
         methods = [METHODS[name] for name in dict.fromkeys(asked)]
     for method in methods:
-        if objection := _objection(exam, method, needs_model):
+        if objection := _objection(exam, method, abilities):
             offer = f' Use method="{applicable[0].name}".' if applicable else ""
             raise MasteryError(f'The method "{method.name}" {objection}.{offer}')
     if not pool:
@@ -40,20 +68,21 @@ def choose_methods(
     return [pooled(exam.whole, exam.tally)]
 
 
-def _objection(exam: Exam, method: Method, needs_model: bool) -> str:
+def _objection(exam: Exam, method: Method, abilities: list[Ability]) -> str:
     """Say why a method does not apply, or return nothing if it does."""
     scale, given = exam.scale, exam.keywords.reliability is not None
     if method.needs_two_forms:
         if not exam.has_two_forms:
             return "compares two sittings, so it needs forms=[first, second]"
-        if needs_model:
-            return "only counts agreement, and has no model of true scores"
     elif scale.labels is not None:
         return "needs scores, and the forms hold only decisions"
     elif not scale.top > 0 or not (scale.right_wrong or given or exam.n_items):
         return "needs to know the test: pass n_items=, or max_score= and reliability="
     elif method.needs_right_wrong and not scale.right_wrong:
         return "needs right/wrong items, or their totals with n_items="
+    for ability in abilities:
+        if not method.model.can(ability):
+            return _WITHOUT[ability]
     if given and not method.takes_reliability:
         return "cannot use reliability=, so leave that out or change the method"
     return ""

@@ -11,7 +11,7 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, tidy
 from pandas_mastery.estimators.goodness import chi_square
 from pandas_mastery.estimators.levels import binned, score_edges
-from pandas_mastery.estimators.model import Figures, Model, OneTestModel, evaluate_each
+from pandas_mastery.estimators.model import Figures, Model, evaluate_each
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
@@ -53,11 +53,13 @@ def model_fit(
     """
 
     def table_of(exam: Exam) -> pd.DataFrame:
-        methods, tally = choose_methods(exam, method, needs_model=True), exam.tally
+        methods, tally = (
+            choose_methods(exam, method, needs_model=True, needs="score_shares"),
+            exam.tally,
+        )
         edges = score_edges(tally.top)
 
         def measure(model: Model) -> Figures:
-            assert isinstance(model, OneTestModel)
             return chi_square(
                 binned(model.tally, edges), _expected(model, edges), model.parameters()
             )
@@ -110,7 +112,10 @@ def fitted_scores(
     """
 
     def table_of(exam: Exam) -> pd.DataFrame:
-        methods, tally = choose_methods(exam, method, needs_model=True), exam.tally
+        methods, tally = (
+            choose_methods(exam, method, needs_model=True, needs="score_shares"),
+            exam.tally,
+        )
         edges = score_edges(tally.top)
         shape = (tally.n_groups, len(edges) - 1, len(methods))
         figures, notes, _ = evaluate_each(
@@ -133,5 +138,4 @@ def fitted_scores(
 
 
 def _expected(model: Model, edges: Floats) -> Floats:
-    assert isinstance(model, OneTestModel)
     return model.score_shares(edges) * model.tally.size[:, None]

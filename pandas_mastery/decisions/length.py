@@ -5,7 +5,7 @@ from typing import Literal, Unpack
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.decisions.choosing import choose_methods
+from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import lead_columns, tidy
@@ -13,7 +13,6 @@ from pandas_mastery.errors import MasteryError, require_choice, require_number
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.lengthening import shortest_test
 from pandas_mastery.estimators.model import Figures, Model, evaluate_each
-from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
@@ -29,12 +28,13 @@ def items_needed(
     index: Literal["consistency", "kappa", "accuracy"] = "consistency",
     *,
     levels: Levels = None,
+    method: MethodNames = None,
     pool: bool = False,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Find the shortest test of like items on which the decisions would reach a target.
 
-    The default method's true scores are kept, and the cut stays the same share of the test.
+    The method's true scores are kept, and the cut stays the same share of the test.
     Rounding that cut to whole items makes the index rise unevenly, so a slightly longer test
     can fall just short again.
 
@@ -47,6 +47,7 @@ def items_needed(
     index : {"consistency", "kappa", "accuracy"}, default "consistency"
         The index that should reach it.
     %(levels)s
+    %(method)s
     %(pool)s
     %(by)s
     %(reading)s
@@ -74,12 +75,12 @@ def items_needed(
 
     def table_of(exam: Exam) -> pd.DataFrame:
         cut_scores, tally = exam.cut_scores(cut, levels), exam.tally
-        methods, cuts = choose_methods(exam, None, pool=pool, needs_model=True), cut_scores.cuts
+        methods = choose_methods(exam, method, pool=pool, needs_model=True, needs="lengthen")
+        cuts = cut_scores.cuts
         known_length = tally.top if tally.right_wrong else exam.n_items
 
         def search(model: Model) -> Figures:
-            assert isinstance(model, GridModel)
-            n_items = known_length or round(float(model.grid.lengths.max()))
+            n_items = known_length or round(float(np.median(model.effective_length)))
             return {
                 "n_items": np.full((model.tally.n_groups, 1), float(n_items)),
                 "current": measure(model, cuts, {index}, Agreement())[index],
@@ -91,12 +92,12 @@ def items_needed(
         unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["n_items"])
         notes[f"no test of up to {MOST_ITEMS:,} items reaches the target"] = unmet
         notes["items are effective items"] = np.array(not known_length)
-        columns = lead_columns(exam, cut_scores, [methods[0].name])
+        columns = lead_columns(exam, cut_scores, [chosen.name for chosen in methods])
         columns |= {
             "index": np.array(index, dtype=object),
             "target": np.array(float(target)),
             **figures,
         }
-        return tidy(exam, (tally.n_groups, cuts.count, 1), columns, notes)
+        return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes)
 
     return record_of(data, reading).stack(table_of)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.levels import by_level
@@ -10,6 +11,7 @@ from pandas_mastery.estimators.tally import Tally
 
 # Stands in for log(0), so that 0 * log(0) is 0.
 _LOG_ZERO = -1e4
+_NEGLIGIBLE = 8.0  # standard errors from the boundary, beyond which a tail is 0 or 1
 
 
 @lru_cache(maxsize=64)
@@ -42,7 +44,29 @@ def beta_binomial_masses(n: int, centre: Floats, dispersion: Floats) -> Floats:
     np.cumsum(safe_log(centre[:, None] + rise), axis=1, out=right[:, 1:])
     np.cumsum(safe_log(1 - centre[:, None] + rise), axis=1, out=wrong[:, 1:])
     logs = log_choose(n) + right + wrong[:, ::-1]
-    return proper(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=-1)
+    return normalised(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=-1)
+
+
+def beta_tail(a: Floats, b: Floats, true: Floats) -> Floats:
+    """I(true; a, b), the binomial's chance of a or more right out of a + b - 1."""
+    a, b, true = np.broadcast_arrays(a, b, true)
+    z = (np.arcsin(np.sqrt(true)) - np.arcsin(np.sqrt(a / (a + b)))) * 2 * np.sqrt(a + b)
+    above = ((z > 0) | (a <= 0)).astype(np.float64)
+    near = (np.abs(z) < _NEGLIGIBLE) & (a > 0)
+    above[near] = scipy.special.betainc(a[near], b[near], true[near])
+    return np.asarray(above)
+
+
+def compound_tail(n: Floats | int, passing: Floats, true: Floats) -> Floats:
+    """What each unit of k adds to the chance of `passing` or more right out of n."""
+
+    def moved(right: Floats) -> Floats:
+        inner = np.clip(right, 1, np.maximum(n - 1, 1))
+        logs = inner * safe_log(true) + (n - inner) * safe_log(1 - true)
+        ways = scipy.special.betaln(inner, np.maximum(n - inner, 1)) + np.log(np.maximum(n - 1, 1))
+        return np.where((right > 0) & (right < n), np.exp(logs - ways), 0.0)
+
+    return moved(passing) - moved(passing - 1)
 
 
 def lords_k(tally: Tally) -> Floats:
@@ -75,7 +99,7 @@ def compound_levels(masses: Floats, members: Floats, k: Floats | None) -> Floats
     return levels
 
 
-def proper(shares: Floats, axis: int | tuple[int, ...]) -> Floats:
+def normalised(shares: Floats, axis: int | tuple[int, ...]) -> Floats:
     """Clip the shares that the correction pushed below 0, and make the rest sum to 1."""
     shares = np.maximum(shares, 0)
     return np.asarray(shares / shares.sum(axis=axis, keepdims=True))

@@ -9,13 +9,10 @@ import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.levels import score_edges
-from pandas_mastery.estimators.model import Figures, Method, Model, evaluate
-from pandas_mastery.estimators.models.grid import GridModel
+from pandas_mastery.estimators.model import Figures, Method, Model, blocks, evaluate
 from pandas_mastery.estimators.tally import Tally
 
 RESAMPLES = 200
-_REPLICATE_CELLS = 2_000_000
 
 
 class Interval(NamedTuple):
@@ -74,16 +71,14 @@ def bootstrap_intervals(
     seed: int,
 ) -> dict[str, Interval]:
     """Refit `method` to groups drawn from the scores that `source` fits to each real one."""
-    edges, rough = score_edges(tally.top), _rough(method)
+    rough = _rough(method)
     shapes = {name: values.shape[1:] for name, values in estimates.items()}
     centres = (
         estimates if rough is method else evaluate(rough, tally, measure, shapes, width).figures
     )
     errors = {name: np.full((2, *values.shape), np.nan) for name, values in estimates.items()}
-    step = max(1, _REPLICATE_CELLS // (RESAMPLES * (len(edges) + 4 * width)))
-    for start in range(0, tally.n_groups, step):
-        groups = np.arange(start, min(start + step, tally.n_groups))
-        drawn = _resample(_rough(source), tally.take(groups), edges, seed)
+    for groups, model in blocks(_rough(source), tally, RESAMPLES + width):
+        drawn = model.resample(RESAMPLES, seed)
         own = evaluate(method, drawn, measure, shapes, width).figures
         placed = own if rough is method else evaluate(rough, drawn, measure, shapes, width).figures
         for name in errors:
@@ -117,35 +112,3 @@ def _spread(values: Floats) -> Floats:
     return np.where(
         defined > 1, np.sqrt(np.nansum(gaps**2, 1, keepdims=True) / (defined - 1)), np.nan
     )[:, 0]
-
-
-def _resample(source: Method, tally: Tally, edges: Floats, seed: int) -> Tally:
-    def describe(model: Model) -> Figures:
-        assert isinstance(model, GridModel)
-        return {"shares": model.score_shares(edges), "length": model.length}
-
-    shapes = {"shares": (len(edges) - 1,), "length": ()}
-    fitted = evaluate(source, tally, describe, shapes, width=1).figures
-    lengths = fitted["length"]
-    counts = np.zeros((tally.n_groups, RESAMPLES, len(edges) - 1), dtype=np.int64)
-    for group in np.flatnonzero(np.isfinite(lengths)):
-        # A stream apiece, so that a group's interval does not depend on which others are there.
-        shares = fitted["shares"][group]
-        counts[group] = np.random.default_rng(seed).multinomial(
-            round(tally.size[group]), shares / shares.sum(), RESAMPLES
-        )
-    flat = counts.reshape(-1, len(edges) - 1)
-    replicate, score_bin = np.nonzero(flat)
-    drawn = replace(
-        tally,
-        group=replicate,
-        score=np.floor((edges[:-1] + edges[1:]) / 2)[score_bin],
-        count=flat[replicate, score_bin].astype(np.float64),
-        n_groups=len(flat),
-        second=None,
-    )
-    if tally.error_variance is None:
-        return drawn
-    # The effective length is a property of the items, so it stays; the reliability varies.
-    error = drawn.room / np.repeat(lengths - 1, RESAMPLES) * (1 - 1 / drawn.size)
-    return replace(drawn, error_variance=error, holds_reliability=False)

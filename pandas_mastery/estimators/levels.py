@@ -40,6 +40,26 @@ class Cuts:
         return np.where(discrete | (self.passing <= 0), self.passing - 0.5, self.passing)
 
 
+def longer_boundaries(tally: Tally, cuts: Cuts, factors: Floats) -> tuple[Floats, Floats]:
+    """The top of the scale and one classification's boundaries, a row for each longer test."""
+    if tally.right_wrong:
+        top = np.rint(tally.top * factors[:, None])
+        return top, np.ceil(cuts.true * top - 1e-7) - 0.5
+    same_scale = np.ones((len(factors), 1))
+    return same_scale * tally.top, same_scale * cuts.boundaries(tally.discrete)
+
+
+def between_tails(above: Floats, whole: float = 1.0) -> Floats:
+    """Turn the chances of passing each boundary into those of each level."""
+    return -np.diff(above, prepend=whole, append=0)
+
+
+def weighted_tables(weights: Floats, first: Floats, second: Floats) -> Floats:
+    """Average the products of two (node, classification, level) arrays over (group, node)."""
+    pairs = first[..., :, None] * second[..., None, :]
+    return (weights @ pairs.reshape(len(pairs), -1)).reshape(-1, *pairs.shape[1:])
+
+
 def membership(edges: Floats, boundaries: Floats) -> Floats:
     """Share out each bin among the levels, pro rata: (bin, classification, level)."""
     low, width = edges[:-1, None, None], (edges[1:] - edges[:-1])[:, None, None]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from pandas_mastery.estimators.tally import Tally
 
 Notes: TypeAlias = dict[str, Mask]  # each text with the groups, or cells, to which it applies
 Figures: TypeAlias = dict[str, Floats]
+Ability: TypeAlias = Literal["truth", "score_shares", "students", "lengthen", "resample"]
 
 NO_STUDENTS = "no students"
 ONE_STUDENT = "one student is too few to estimate from"
@@ -23,13 +24,28 @@ FULL_SPREAD = "the reliability estimate is 1 or more, and is taken as 1"
 _BLOCK_CELLS = 1_500_000
 
 
+class Students(NamedTuple):
+    """What is believed of a student in each cell of the tally, under one classification."""
+
+    true_share: Floats  # the expected true score, as a share of the scale
+    true_levels: Floats  # (cell, level)
+    retest_levels: Floats  # (cell, level)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Model(ABC):
-    """What a method believes about a block of groups. Arrays have the group first."""
+    """What a method believes about a block of groups. Arrays have the group first.
+
+    Every model gives `retest`. It has each further `Ability` if it overrides that method.
+    """
 
     tally: Tally
     reliability: Floats
     notes: Notes = field(default_factory=dict)
+
+    @classmethod
+    def can(cls, ability: Ability) -> bool:
+        return getattr(cls, ability) is not getattr(Model, ability)
 
     @abstractmethod
     def retest(self, cuts: Cuts) -> Floats:
@@ -49,18 +65,33 @@ class Model(ABC):
         variance = tally.corrected(tally.variance) * np.maximum(1 - self.reliability, 0)
         return np.where(np.isnan(variance), tally.sem, np.sqrt(variance))
 
-
-@dataclass(frozen=True, kw_only=True)
-class OneTestModel(Model):
-    """A model of true scores and errors, which therefore predicts the scores."""
-
-    @abstractmethod
-    def score_shares(self, edges: Floats) -> Floats:
-        """The fitted share of students in each score bin."""
+    @property
+    def effective_length(self) -> Floats:
+        """The number of binomial items whose error would equal the model's."""
+        return self.tally.effective_length()
 
     def parameters(self) -> Floats:
         """The degrees of freedom that the fit took from the scores."""
         return np.full(self.tally.n_groups, 2.0)
+
+    def score_shares(self, edges: Floats) -> Floats:
+        """The fitted share of students in each score bin."""
+        raise NotImplementedError
+
+    def students(self, cuts: Cuts) -> Students:
+        """Each score's true score and chances, under the first classification."""
+        raise NotImplementedError
+
+    def lengthen(self, cuts: Cuts, factors: Floats, against_truth: bool) -> Floats:
+        """The `retest` or `truth` tables of one classification on tests so many times as long.
+
+        The result is by (group, factor, level, level), and the true scores stay as they are.
+        """
+        raise NotImplementedError
+
+    def resample(self, replicates: int, seed: int) -> Tally:
+        """Draw this many groups like each one, which follow each other in the result."""
+        raise NotImplementedError
 
 
 class Findings(NamedTuple):
@@ -69,7 +100,7 @@ class Findings(NamedTuple):
     fitted: Mask
 
 
-def _one_kind(tally: Tally) -> Floats:
+def _one_batch(tally: Tally) -> Floats:
     return np.zeros(tally.n_groups)
 
 
@@ -78,10 +109,11 @@ class Method:
     """An estimator, and what it needs."""
 
     name: str
-    fit: Callable[[Tally, int], Model]
+    model: type[Model]  # what `fit` returns
+    fit: Callable[[Tally, int], Model]  # takes the groups of one batch, and its key
     footprint: Callable[[Tally, int], float]  # the numbers that one group's fit holds at once
-    # Groups of one kind share their error model, and are fitted together. NaN: cannot be fitted.
-    kinds: Callable[[Tally], Floats] = _one_kind
+    # Groups with one key share their error model, and are fitted together. NaN: cannot be fitted.
+    batches: Callable[[Tally], Floats] = _one_batch
     needs_right_wrong: bool = True
     needs_two_forms: bool = False
     takes_reliability: bool = True
@@ -94,15 +126,15 @@ def blocks(method: Method, tally: Tally, width: float) -> Iterator[tuple[Ints, M
 
     `width` is the count of classifications times their levels that will be read from each model.
     """
-    kinds = np.where(_has_enough(method, tally), method.kinds(tally), np.nan)
+    batches = np.where(_has_enough(method, tally), method.batches(tally), np.nan)
     bins = np.nan_to_num(tally.top, nan=1.0)
-    for kind in set(kinds[np.isfinite(kinds)].tolist()):
-        alike = np.flatnonzero(kinds == kind)
-        cells = method.footprint(tally, int(kind)) + width * (min(bins, 2000) + width + 40)
+    for batch in set(batches[np.isfinite(batches)].tolist()):
+        alike = np.flatnonzero(batches == batch)
+        cells = method.footprint(tally, int(batch)) + width * (min(bins, 2000) + width + 40)
         step = max(1, int(_BLOCK_CELLS // cells))
         for start in range(0, len(alike), step):
             groups = alike[start : start + step]
-            yield groups, method.fit(tally.take(groups), int(kind))
+            yield groups, method.fit(tally.take(groups), int(batch))
 
 
 def evaluate(
@@ -176,5 +208,5 @@ def usable_reliability(reliability: Floats) -> tuple[Floats, Notes]:
 
 
 def given_two_items(tally: Tally) -> Floats:
-    """The `kinds` of a method that needs an internal reliability."""
+    """The `batches` of a method that needs an internal reliability."""
     return np.full(tally.n_groups, 0.0 if tally.top >= 2 else np.nan)

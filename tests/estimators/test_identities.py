@@ -52,9 +52,9 @@ def test_the_grid_s_errors_are_binomial_at_the_test_s_own_length():
     np.testing.assert_allclose(grid.errors, wanted, rtol=1e-8, atol=1e-150)
 
 
-@pytest.mark.parametrize("rung", [-25, 12, 30])
-def test_the_grid_s_errors_have_the_effective_length_s_variance(rung):
-    grid = grid_for(30.0, rung, False)
+@pytest.mark.parametrize("length_step", [-25, 12, 30])
+def test_the_grid_s_errors_have_the_effective_length_s_variance(length_step):
+    grid = grid_for(30.0, length_step, False)
     middle = (grid.nodes > 0.25) & (grid.nodes < 0.75)
     true, errors, scores = grid.nodes[middle], grid.errors[middle], np.arange(31)
     variance = errors @ scores**2 - (errors @ scores) ** 2

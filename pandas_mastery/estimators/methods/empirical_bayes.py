@@ -13,7 +13,13 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import shapes
 from pandas_mastery.estimators.levels import binned
 from pandas_mastery.estimators.model import Method
-from pandas_mastery.estimators.models.grid import RUNG, Grid, GridModel, cells_needed, grid_for
+from pandas_mastery.estimators.models.grid import (
+    LENGTH_RATIO,
+    Grid,
+    GridModel,
+    cells_needed,
+    grid_for,
+)
 from pandas_mastery.estimators.tally import Tally, longest_length
 
 
@@ -86,25 +92,28 @@ def average_lengths(tally: Tally) -> Floats:
     return np.where(length <= longest_length(tally), length, np.nan)
 
 
-def rungs(tally: Tally) -> Floats:
-    """Each group's effective length in the middle of the scale, as a rung of the ladder."""
+def length_steps(tally: Tally) -> Floats:
+    """Each group's effective length in the middle of the scale, in steps of `LENGTH_RATIO`."""
     stretch = average_lengths(tally) / tally.top
     if _knows_difficulties(tally):
         closeness = 4 * tally.room / (tally.top * (tally.top - 1 / stretch))  # mean of 4 t (1 - t)
         stretch = np.minimum(1 + (stretch - 1) / np.maximum(closeness, 0.2), _MOST_STRETCH)
-    return np.asarray(np.round(np.log(stretch) / np.log(RUNG)))
+    return np.asarray(np.round(np.log(stretch) / np.log(LENGTH_RATIO)))
 
 
 def _knows_difficulties(tally: Tally) -> bool:
     return tally.right_wrong and tally.given_reliability is None
 
 
-def footprint(tally: Tally, rung: int) -> float:
-    return 40 * cells_needed(tally.top * RUNG**rung)
+def footprint(tally: Tally, length_step: int) -> float:
+    return 40 * cells_needed(tally.top * LENGTH_RATIO**length_step)
 
 
-def fit(tally: Tally, rung: int, smoothing: Smoothing = ESTIMATES) -> EmpiricalBayesModel:
-    grid, length = grid_for(tally.top, rung, _knows_difficulties(tally)), average_lengths(tally)
+def fit(tally: Tally, length_step: int, smoothing: Smoothing = ESTIMATES) -> EmpiricalBayesModel:
+    grid, length = (
+        grid_for(tally.top, length_step, _knows_difficulties(tally)),
+        average_lengths(tally),
+    )
     counts = binned(tally, grid.score_edges)
     # Half an item either way keeps the centre off 0 and 1.
     items = tally.size * length
@@ -177,9 +186,10 @@ def _spread(tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing) 
 
 METHOD = Method(
     "empirical-bayes",
+    EmpiricalBayesModel,
     fit,
     footprint,
-    rungs,
+    length_steps,
     needs_right_wrong=False,
     rough_fit=partial(fit, smoothing=INTERVALS),
 )

@@ -13,7 +13,7 @@ from pandas_mastery.estimators.tally import Tally
 _SHORTENED = "the reliability is below KR-21, so the effective length stands in for the items"
 
 
-def kinds(tally: Tally) -> Floats:
+def batches(tally: Tally) -> Floats:
     # Lord's k can only shrink the binomial's error, so more error needs a shorter test.
     shorter = tally.effective_length(ddof=0) < tally.top - 1e-6
     return np.where(shorter, livingston_lewis.lengths(tally), given_two_items(tally))
@@ -27,4 +27,4 @@ def fit(tally: Tally, shorter_length: int) -> Model:
     return model
 
 
-METHOD = Method("hanson-brennan", fit, beta.footprint, kinds)
+METHOD = Method("hanson-brennan", beta.BetaModel, fit, beta.footprint, batches)

@@ -5,7 +5,7 @@ from pandas_mastery.estimators.models import beta
 from pandas_mastery.estimators.tally import Tally
 
 
-def fit(tally: Tally, _kind: int) -> Model:
+def fit(tally: Tally, _batch: int) -> Model:
     kr21, notes = usable_reliability(tally.kr21)
     return beta.BetaModel(
         tally=tally,
@@ -17,4 +17,6 @@ def fit(tally: Tally, _kind: int) -> Model:
     )
 
 
-METHOD = Method("huynh", fit, beta.footprint, given_two_items, takes_reliability=False)
+METHOD = Method(
+    "huynh", beta.BetaModel, fit, beta.footprint, given_two_items, takes_reliability=False
+)

@@ -11,7 +11,7 @@ _HALVINGS = 40
 _NEWTON_STEPS = 2
 
 
-def fit(tally: Tally, _kind: int) -> Model:
+def fit(tally: Tally, _batch: int) -> Model:
     n = int(tally.top)
     shares = binned(tally, whole_edges(n)) / tally.size[:, None]
     # The log likelihood is a sum over i of these shares times log(centre + i * dispersion).
@@ -46,4 +46,6 @@ def fit(tally: Tally, _kind: int) -> Model:
     )
 
 
-METHOD = Method("huynh-ml", fit, beta.footprint, given_two_items, takes_reliability=False)
+METHOD = Method(
+    "huynh-ml", beta.BetaModel, fit, beta.footprint, given_two_items, takes_reliability=False
+)

@@ -15,5 +15,10 @@ def lengths(tally: Tally) -> Floats:
 
 
 METHOD = Method(
-    "livingston-lewis", fit_by_moments, beta.footprint, lengths, needs_right_wrong=False
+    "livingston-lewis",
+    beta.BetaModel,
+    fit_by_moments,
+    beta.footprint,
+    lengths,
+    needs_right_wrong=False,
 )

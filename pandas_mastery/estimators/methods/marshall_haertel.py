@@ -10,7 +10,7 @@ from pandas_mastery.estimators.models import points
 from pandas_mastery.estimators.tally import Tally
 
 
-def fit(tally: Tally, _kind: int) -> Model:
+def fit(tally: Tally, _batch: int) -> Model:
     return points.PointModel(
         tally=tally,
         reliability=tally.reliability,
@@ -19,4 +19,6 @@ def fit(tally: Tally, _kind: int) -> Model:
     )
 
 
-METHOD = Method("marshall-haertel", fit, points.footprint, takes_reliability=False)
+METHOD = Method(
+    "marshall-haertel", points.PointModel, fit, points.footprint, takes_reliability=False
+)

@@ -32,10 +32,10 @@ class PooledModel(GridModel):
 
 def pooled(whole: Tally, grouped: Tally) -> Method:
     """Return the default method, informed by the whole frame."""
-    rung = empirical_bayes.rungs(whole)[0]
-    if not (whole.size[0] > 1 and np.isfinite(rung)):
+    length_step = empirical_bayes.length_steps(whole)[0]
+    if not (whole.size[0] > 1 and np.isfinite(length_step)):
         return empirical_bayes.METHOD  # which will say why it cannot be fitted
-    everyone = empirical_bayes.fit(whole, int(rung))
+    everyone = empirical_bayes.fit(whole, int(length_step))
     grid = everyone.grid
     candidates = [_by_standing(everyone.weights[0], icc) for icc in _INTRACLASS_CORRELATIONS]
     evidence = np.zeros(len(candidates))
@@ -45,7 +45,7 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
         evidence += [_standings(joint, counts, grid)[1].sum() for joint in candidates]
     joint = candidates[int(evidence.argmax())]
 
-    def fit(tally: Tally, _kind: int) -> Model:
+    def fit(tally: Tally, _batch: int) -> Model:
         counts, size = binned(tally, grid.score_edges), tally.size[:, None]
         # Students learn from their classmates; their own score must not count twice.
         classmates = counts * np.maximum(size - 1, 0) / size
@@ -67,7 +67,7 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
     return replace(
         empirical_bayes.METHOD,
         fit=fit,
-        kinds=lambda tally: np.full(tally.n_groups, rung),
+        batches=lambda tally: np.full(tally.n_groups, length_step),
         fewest_students=1,
         rough_fit=None,
     )

@@ -8,7 +8,7 @@ from pandas_mastery.estimators.models import points
 from pandas_mastery.estimators.tally import Tally
 
 
-def fit(tally: Tally, _kind: int) -> Model:
+def fit(tally: Tally, _batch: int) -> Model:
     reliability, notes = usable_reliability(tally.reliability)
     slope, mean = reliability[tally.group], tally.mean[tally.group]
     return points.PointModel(
@@ -20,4 +20,4 @@ def fit(tally: Tally, _kind: int) -> Model:
     )
 
 
-METHOD = Method("subkoviak", fit, points.footprint, given_two_items)
+METHOD = Method("subkoviak", points.PointModel, fit, points.footprint, given_two_items)

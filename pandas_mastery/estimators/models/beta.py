@@ -9,15 +9,26 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import (
     beta_binomial_masses,
+    beta_tail,
     compound_levels,
     compound_shift,
+    compound_tail,
     log_choose,
     log_factorials,
-    proper,
+    normalised,
     safe_log,
 )
-from pandas_mastery.estimators.levels import Cuts, cross, membership, whole_edges
-from pandas_mastery.estimators.model import OneTestModel
+from pandas_mastery.estimators.levels import (
+    Cuts,
+    between_tails,
+    cross,
+    longer_boundaries,
+    membership,
+    weighted_tables,
+    whole_edges,
+)
+from pandas_mastery.estimators.model import Model, Students
+from pandas_mastery.estimators.models.grid import cells_needed, true_scores
 from pandas_mastery.estimators.tally import Tally
 
 
@@ -27,7 +38,7 @@ def footprint(tally: Tally, length: int) -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BetaModel(OneTestModel):
+class BetaModel(Model):
     """True scores are `lower + (upper - lower) * B`, on a test of `length` items.
 
     B's shapes a and b are held as `centre` = a / (a + b) and `dispersion` = 1 / (a + b), so that
@@ -49,7 +60,7 @@ class BetaModel(OneTestModel):
         split = np.exp(log_ways + log_ways[:, None] - sliding_window_view(log_choose(2 * n), n + 1))
         joint = sums * split
         members = self._members(cuts)
-        return proper(
+        return normalised(
             cross(self._compound(members), compound_levels(joint, members, self.k)), axis=(-2, -1)
         )
 
@@ -68,21 +79,87 @@ class BetaModel(OneTestModel):
         parts *= self._masses(n)[:, None, None]
         parts = self._stretch(parts.reshape(len(parts), -1, n + 1)).reshape(parts.shape)
         members = self._compound(self._members(cuts))
-        return proper(cross(np.moveaxis(parts, -1, 1), members), axis=(-2, -1))
+        return normalised(cross(np.moveaxis(parts, -1, 1), members), axis=(-2, -1))
 
     def score_shares(self, edges: Floats) -> Floats:
         top, n = self.tally.top, self.length
         own_edges = np.concatenate([[-0.5], whole_edges(n)[1:-1] * top / n, [top + 0.5]])
         members = membership(own_edges, edges[None, 1:-1])
         masses = self._stretch(self._masses(n))[:, None]
-        return proper(compound_levels(masses, members, self.k)[:, 0, 0], axis=-1)
+        return normalised(compound_levels(masses, members, self.k)[:, 0, 0], axis=-1)
 
     def parameters(self) -> Floats:
         return super().parameters() if self.moments is None else self.moments
 
+    @property
+    def effective_length(self) -> Floats:
+        return self.length**2 / (self.length - 2 * self._k)
+
+    def students(self, cuts: Cuts) -> Students:
+        tally, n = self.tally, self.length
+        edges = _cell_edges(n, cuts)
+        weights, nodes = self._cells(edges)
+        right, true = (tally.score * n / tally.top)[:, None], nodes[tally.group]
+        logs = right * safe_log(true) + (n - right) * safe_log(1 - true)
+        logs += safe_log(weights)[tally.group]
+        if self.k is not None:
+            # Lord's correction goes below 0 far from a true score, where it means "hardly ever".
+            odds, wrong = np.clip(true / (1 - true), 1e-12, 1e12), n - right
+            bend = wrong * (wrong - 1) * odds - 2 * right * wrong + right * (right - 1) / odds
+            logs += np.log(np.maximum(1 - self.k[tally.group, None] * bend / (n * (n - 1)), 1e-9))
+        belief = normalised(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=1)
+        passing, each = self._passing(cuts)[0], nodes[..., None]
+        above = beta_tail(passing, n + 1 - passing, each)
+        above += self._k[:, None, None] * compound_tail(n, passing, each)
+        retest = np.einsum("cq,cql->cl", belief, above[tally.group])
+        return Students(
+            (belief * true).sum(axis=1),
+            belief @ membership(edges, cuts.true)[:, 0],
+            normalised(between_tails(retest), axis=-1),
+        )
+
+    def lengthen(self, cuts: Cuts, factors: Floats, against_truth: bool) -> Floats:
+        top, boundaries = longer_boundaries(self.tally, cuts, factors)
+        n = np.maximum(np.rint(self.length * factors[:, None]), 1)
+        passing = np.round(np.ceil(boundaries) * n / top)
+        edges = _cell_edges(n.max(), cuts)
+        weights, nodes = self._cells(edges)[0], (edges[:-1] + edges[1:])[:, None, None] / 2
+        # The chances are polynomials in k, which grows with the test.
+        second = [between_tails(beta_tail(passing, n + 1 - passing, nodes))]
+        if self.k is not None:
+            second.append(between_tails(compound_tail(n, passing, nodes) * factors[:, None], 0))
+        first = [membership(edges, cuts.true)] if against_truth else second
+        tables = [
+            weighted_tables(weights * self._k[:, None] ** (i + j), rows, columns)
+            for i, rows in enumerate(first)
+            for j, columns in enumerate(second)
+        ]
+        return normalised(np.sum(tables, axis=0), axis=(-2, -1))
+
+    def _cells(self, edges: Floats) -> tuple[Floats, Floats]:
+        """Each group's share of true scores between the edges, and their mean there."""
+        lower, upper = (end[:, None] for end in self.ends or (np.zeros(1), np.ones(1)))
+        centre, dispersion = self.centre[:, None], self.dispersion[:, None]
+        within = np.clip((edges - lower) / (upper - lower), 0, 1)
+        spread = dispersion > 1e-9
+        size = 1 / np.where(spread, dispersion, 1)
+        a, b, point = centre * size, (1 - centre) * size, (centre < within - 1e-12) | (edges == 1)
+        weights, sums = (
+            np.diff(np.where(spread, scipy.special.betainc(a + power, b, within), point))
+            for power in (0, 1)
+        )
+        means = lower + (upper - lower) * centre * sums / np.maximum(weights, 1e-300)
+        return np.maximum(weights, 0), np.clip(means, edges[:-1], edges[1:])
+
+    @property
+    def _k(self) -> Floats:
+        return np.zeros(self.tally.n_groups) if self.k is None else self.k
+
+    def _passing(self, cuts: Cuts) -> Floats:
+        return np.round(cuts.passing * self.length / self.tally.top)
+
     def _members(self, cuts: Cuts) -> Floats:
-        passing = np.round(cuts.passing * self.length / self.tally.top)
-        return membership(whole_edges(self.length), passing - 0.5)
+        return membership(whole_edges(self.length), self._passing(cuts) - 0.5)
 
     def _compound(self, members: Floats) -> Floats:
         if self.k is None:
@@ -101,6 +178,11 @@ class BetaModel(OneTestModel):
         # Some wrong answers turn right, and then some right answers turn wrong.
         rows = _thin(rows[..., ::-1], 1 - lower / upper)[..., ::-1]
         return _thin(rows, upper).reshape(masses.shape)
+
+
+def _cell_edges(length: float, cuts: Cuts) -> Floats:
+    """Cells of true scores that are narrow beside the error, and that no true cut divides."""
+    return np.union1d(true_scores(2 * cells_needed(length))[1], np.clip(cuts.true[0], 0, 1))
 
 
 def _thin(masses: Floats, keep: Floats) -> Floats:

@@ -1,24 +1,29 @@
 """The model in which true scores lie on a grid, with any distribution over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.binomial import beta_tail
 from pandas_mastery.estimators.levels import (
     Cuts,
+    between_tails,
     by_level,
     cross,
+    longer_boundaries,
     membership,
     observed_shares,
     score_edges,
+    weighted_tables,
 )
-from pandas_mastery.estimators.model import OneTestModel
+from pandas_mastery.estimators.model import Model, Students
+from pandas_mastery.estimators.tally import Tally
 
-# Groups whose effective lengths are within one rung of this ladder share their error matrix.
-RUNG = 1.02
+# Groups whose effective lengths are within this ratio of each other share their error matrix.
+LENGTH_RATIO = 1.02
 _NODES_PER_ROOT_ITEM = 10
 
 
@@ -57,8 +62,8 @@ def tail_shapes(top: Floats | float, length: Floats | float, boundary: Floats) -
 
 
 @lru_cache(maxsize=256)
-def grid_for(top: float, rung: int, tapered: bool) -> Grid:
-    length = top * RUNG**rung
+def grid_for(top: float, length_step: int, tapered: bool) -> Grid:
+    length = top * LENGTH_RATIO**length_step
     nodes, node_edges = true_scores(cells_needed(length))
     edges = score_edges(top)
     lengths = np.full_like(nodes, length)
@@ -79,7 +84,7 @@ def grid_for(top: float, rung: int, tapered: bool) -> Grid:
 
 
 @dataclass(frozen=True, kw_only=True)
-class GridModel(OneTestModel):
+class GridModel(Model):
     grid: Grid
     length: Floats  # effective items, on average over each group
     counts: Floats  # (group, score bin)
@@ -87,9 +92,8 @@ class GridModel(OneTestModel):
     weights: Floats  # (group, node): the true scores that the group's figures describe
 
     def retest(self, cuts: Cuts) -> Floats:
-        levels = self._score_levels(cuts)
-        pairs = (levels[..., :, None] * levels[..., None, :]).reshape(len(levels), cuts.count, -1)
-        return by_level(self.weights, pairs).reshape(-1, *levels.shape[1:], cuts.n_levels)
+        levels = self.node_levels(cuts)
+        return weighted_tables(self.weights, levels, levels)
 
     def truth(self, cuts: Cuts) -> Floats:
         # Observed counts times posteriors, so that the table agrees with the pass rate.
@@ -106,13 +110,10 @@ class GridModel(OneTestModel):
         members = membership(self.grid.score_edges, edges[None, 1:-1])
         return by_level(self.weights @ self.grid.errors, members)[:, 0]
 
-    def students(self, cuts: Cuts) -> tuple[Floats, Floats, Floats]:
-        """For each cell: the expected true score, and the chances of each true and retest level."""
+    def students(self, cuts: Cuts) -> Students:
         grid, tally = self.grid, self.tally
         true_levels = membership(grid.node_edges, cuts.true)
-        values = np.concatenate(
-            [grid.nodes[:, None, None], true_levels, self._score_levels(cuts)], 2
-        )
+        values = np.concatenate([grid.nodes[:, None, None], true_levels, self.node_levels(cuts)], 2)
         by_bin = self._given_score(values)[:, :, 0]
         centres = (grid.score_edges[:-1] + grid.score_edges[1:]) / 2
         place = np.interp(tally.score, centres, np.arange(len(centres)))
@@ -120,12 +121,56 @@ class GridModel(OneTestModel):
         share = (place - low)[:, None]
         found = (1 - share) * by_bin[tally.group, low] + share * by_bin[tally.group, low + 1]
         true, retest = np.split(np.clip(found[:, 1:], 0, 1), 2, axis=1)
-        return found[:, 0], true, retest
+        return Students(found[:, 0], true, retest)
+
+    def lengthen(self, cuts: Cuts, factors: Floats, against_truth: bool) -> Floats:
+        grid = self.grid
+        # A longer test tells apart true scores that share a cell, so the cells are split.
+        needed = cells_needed(grid.lengths.max() * factors.max())
+        parts = int(np.ceil(needed / (2.5 * len(grid.nodes))))
+        places = np.arange(len(grid.nodes) * parts + 1) / parts
+        edges = np.interp(places, np.arange(len(grid.node_edges)), grid.node_edges)
+        nodes = grid.nodes if parts == 1 else (edges[:-1] + edges[1:]) / 2
+        lengths = np.repeat(grid.lengths, parts)[:, None, None] * factors[:, None]
+        top, boundaries = longer_boundaries(self.tally, cuts, factors)
+        a, b = tail_shapes(top, lengths, np.maximum(boundaries, 0))
+        levels = between_tails(np.where(boundaries < 0, 1, beta_tail(a, b, nodes[:, None, None])))
+        first = membership(edges, cuts.true) if against_truth else levels
+        return weighted_tables(np.repeat(self.weights / parts, parts, axis=1), first, levels)
+
+    def resample(self, replicates: int, seed: int) -> Tally:
+        tally, edges = self.tally, self.grid.score_edges
+        # A stream apiece, so that a group's draws do not depend on which others are there.
+        counts = np.concatenate(
+            [
+                np.random.default_rng(seed).multinomial(round(size), own / own.sum(), replicates)
+                for size, own in zip(tally.size, self.score_shares(edges), strict=True)
+            ]
+        )
+        replicate, score_bin = np.nonzero(counts)
+        drawn = replace(
+            tally,
+            group=replicate,
+            score=np.floor((edges[:-1] + edges[1:]) / 2)[score_bin],
+            count=counts[replicate, score_bin].astype(np.float64),
+            n_groups=len(counts),
+            second=None,
+        )
+        if tally.error_variance is None:
+            return drawn
+        # The effective length is a property of the items, so it stays; the reliability varies.
+        error = drawn.room / np.repeat(self.length - 1, replicates) * (1 - 1 / drawn.size)
+        return replace(drawn, error_variance=error, holds_reliability=False)
+
+    @property
+    def effective_length(self) -> Floats:
+        return self.weights @ self.grid.lengths
 
     def _members(self, cuts: Cuts) -> Floats:
         return membership(self.grid.score_edges, cuts.boundaries(self.tally.discrete))
 
-    def _score_levels(self, cuts: Cuts) -> Floats:
+    def node_levels(self, cuts: Cuts) -> Floats:
+        """The chance of each observed level at each true score: (node, classification, level)."""
         return by_level(self.grid.errors, self._members(cuts))
 
     def _given_score(self, values: Floats) -> Floats:

@@ -6,19 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.binomial import binomial_masses, compound_levels, proper
+from pandas_mastery.estimators.binomial import binomial_masses, compound_levels, normalised
 from pandas_mastery.estimators.levels import Cuts, membership, whole_edges
-from pandas_mastery.estimators.model import OneTestModel
+from pandas_mastery.estimators.model import Model, Students
 from pandas_mastery.estimators.tally import Tally
 
 
-def footprint(tally: Tally, _kind: int) -> float:
+def footprint(tally: Tally, _batch: int) -> float:
     """A row of binomial masses for each cell of the average group."""
     return (tally.top + 1) * (len(tally.score) / tally.n_groups + 1) * 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class PointModel(OneTestModel):
+class PointModel(Model):
+    """It cannot be lengthened, since a longer test would move the points themselves."""
+
     true: Floats  # per cell of the tally, as a share of the items
     k: Floats
 
@@ -27,13 +29,19 @@ class PointModel(OneTestModel):
         return self._average(levels[..., :, None] * levels[..., None, :])
 
     def truth(self, cuts: Cuts) -> Floats:
-        level = (self.true[:, None, None] >= cuts.true - 1e-12).sum(axis=-1)
-        true_levels = level[..., None] == np.arange(cuts.n_levels)
         levels = self._levels(cuts.boundaries(discrete=True))
-        return self._average(true_levels[..., :, None] * levels[..., None, :])
+        return self._average(self._true_levels(cuts)[..., :, None] * levels[..., None, :])
 
     def score_shares(self, edges: Floats) -> Floats:
         return self._average(self._levels(edges[None, 1:-1]))[:, 0]
+
+    def students(self, cuts: Cuts) -> Students:
+        retest = self._levels(cuts.boundaries(discrete=True))
+        return Students(self.true, self._true_levels(cuts)[:, 0], retest[:, 0])
+
+    def _true_levels(self, cuts: Cuts) -> Floats:
+        level = (self.true[:, None, None] >= cuts.true - 1e-12).sum(axis=-1)
+        return np.eye(cuts.n_levels)[np.asarray(level, dtype=np.intp)]
 
     @cached_property
     def _masses(self) -> Floats:
@@ -41,7 +49,7 @@ class PointModel(OneTestModel):
 
     def _levels(self, boundaries: Floats) -> Floats:
         members = membership(whole_edges(int(self.tally.top)), boundaries)
-        return proper(compound_levels(self._masses, members, self.k[self.tally.group]), axis=-1)
+        return normalised(compound_levels(self._masses, members, self.k[self.tally.group]), axis=-1)
 
     def _average(self, values: Floats) -> Floats:
         tally = self.tally
