@@ -31,10 +31,12 @@ class Population:
     marks: np.ndarray  # (ability, item, mark): the chance of each mark
 
     @classmethod
-    def of(cls, kind, n_items, rng):
+    def of(cls, kind, n_items, rng, difficulty_sd=0.8):
         density, difficulty, guessing, steps = KINDS[kind]
         slope = rng.lognormal(0.1, 0.25, (n_items, 1))
-        thresholds = rng.normal(difficulty, 0.8, (n_items, 1)) + np.arange(steps) - (steps - 1) / 2
+        thresholds = (
+            rng.normal(difficulty, difficulty_sd, (n_items, 1)) + np.arange(steps) - (steps - 1) / 2
+        )
         at_least = special.expit(slope * (ABILITIES[:, None, None] - thresholds))
         marks = -np.diff(guessing + (1 - guessing) * at_least, prepend=1, append=0)
         return cls(DENSITIES[density] / DENSITIES[density].sum(), marks)

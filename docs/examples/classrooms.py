@@ -15,7 +15,11 @@ def main() -> None:
     parser.add_argument("csv", nargs="?", help="responses; by default, a simulated district")
     parser.add_argument("cut", nargs="?", default="70%", help="points or a percentage (70%%)")
     parser.add_argument("by", nargs="?", help="the column of classrooms or schools")
-    parser.add_argument("--pool", action="store_true", help="give even a group of one a figure")
+    parser.add_argument(
+        "--pool",
+        action=argparse.BooleanOptionalAction,
+        help="pool every group, or none; by default, those of under 10 students",
+    )
     args = parser.parse_args()
     try:
         if args.csv is None:

@@ -7,8 +7,9 @@ import pandas as pd
 from pandas_mastery.arrays import Seed
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.estimates import Request, tabulate
+from pandas_mastery.decisions.near_levels import require_ordered_levels
 from pandas_mastery.decisions.public import public
-from pandas_mastery.errors import MasteryError, require_choice, require_whole
+from pandas_mastery.errors import require_choice, require_whole
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
@@ -24,7 +25,7 @@ def consistency(
     levels: Levels = None,
     method: MethodNames = None,
     within: int = 0,
-    pool: bool = False,
+    pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
     **reading: Unpack[Reading],
@@ -33,17 +34,16 @@ def consistency(
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
-    %(levels)s
-    %(method)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut : number, str or list, optional
+        The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
     within : int, default 0
         Also count as agreement a decision that is this many levels away.
-    %(pool)s
-    %(confidence)s
-    %(rng)s
-    %(by)s
-    %(reading)s
+    levels, method, pool, confidence, rng : optional
+        As in `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -60,16 +60,13 @@ def consistency(
 
     About one student in five would get the other decision on a second form.
     """
-
-    def table_of(exam: Exam) -> pd.DataFrame:
-        rule = _rule(exam, Agreement(within=require_whole("within", within, least=0)))
-        request = Request(
-            ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
-        )
-        methods = choose_methods(exam, method, pool=pool)
-        return tabulate(exam, exam.cut_scores(cut, levels), methods, request)
-
-    return record_of(data, reading).stack(table_of)
+    rule = Agreement(within=require_whole("within", within, least=0))
+    request = Request(
+        ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
+    )
+    return record_of(data, reading).stack(
+        lambda exam: _table(exam, request, cut, levels, method, pool)
+    )
 
 
 @public
@@ -81,7 +78,7 @@ def kappa(
     method: MethodNames = None,
     chance: Literal["margins", "uniform"] = "margins",
     weights: Literal["linear", "quadratic"] | None = None,
-    pool: bool = False,
+    pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
     **reading: Unpack[Reading],
@@ -90,20 +87,19 @@ def kappa(
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
-    %(levels)s
-    %(method)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut : number, str or list, optional
+        The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
     chance : {"margins", "uniform"}, default "margins"
         Whether chance follows the group's own pass rate (Cohen's kappa) or is a fair coin
         (the report's 2P - 1).
     weights : {"linear", "quadratic"}, optional
         Give near levels part credit, in `consistency` and `chance` as well as in `kappa`.
-    %(pool)s
-    %(confidence)s
-    %(rng)s
-    %(by)s
-    %(reading)s
+    levels, method, pool, confidence, rng : optional
+        As in `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -127,14 +123,11 @@ def kappa(
     """
     require_choice("chance", chance, ("margins", "uniform"))
     require_choice("weights", weights, ("linear", "quadratic", None))
-
-    def table_of(exam: Exam) -> pd.DataFrame:
-        rule = _rule(exam, Agreement(weights=weights, uniform=chance == "uniform"))
-        request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
-        methods = choose_methods(exam, method, pool=pool)
-        return tabulate(exam, exam.cut_scores(cut, levels), methods, request)
-
-    return record_of(data, reading).stack(table_of)
+    rule = Agreement(weights=weights, uniform=chance == "uniform")
+    request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
+    return record_of(data, reading).stack(
+        lambda exam: _table(exam, request, cut, levels, method, pool)
+    )
 
 
 @public
@@ -145,7 +138,7 @@ def accuracy(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
-    pool: bool = False,
+    pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
     **reading: Unpack[Reading],
@@ -154,16 +147,14 @@ def accuracy(
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
-    %(levels)s
-    %(method)s
-    %(true_cut)s
-    %(pool)s
-    %(confidence)s
-    %(rng)s
-    %(by)s
-    %(reading)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut : number, str or list, optional
+        The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
+    levels, method, true_cut, pool, confidence, rng : optional
+        As in `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -185,14 +176,11 @@ def accuracy(
        cut  true_cut  accuracy  false_pass
     0    4       3.4     0.918       0.082
     """
-
-    def table_of(exam: Exam) -> pd.DataFrame:
-        columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
-        request = Request(columns, ("accuracy",), confidence, rng=rng)
-        methods = choose_methods(exam, method, pool=pool, needs_model=True)
-        return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)
-
-    return record_of(data, reading).stack(table_of)
+    columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
+    request = Request(columns, ("accuracy",), confidence, rng=rng)
+    return record_of(data, reading).stack(
+        lambda exam: _table(exam, request, cut, levels, method, pool, true_cut)
+    )
 
 
 @public
@@ -203,7 +191,7 @@ def summary(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
-    pool: bool = False,
+    pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
     **reading: Unpack[Reading],
@@ -212,16 +200,31 @@ def summary(
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
-    %(levels)s
-    %(method)s
-    %(true_cut)s
-    %(pool)s
-    %(confidence)s
-    %(rng)s
-    %(by)s
-    %(reading)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut : number, str or list, optional
+        The passing score: points (``7``) or a share of the scale (``"70%"``, ``0.7``). A student
+        passes with ``score >= cut``. A list gives a row per cut, and no cut gives every cut.
+    levels : list or dict, optional
+        The cuts of one classification into several levels, in place of `cut`: ``[5, 8]`` or
+        ``{"proficient": 5, "advanced": 8}``.
+    method : str or list, optional
+        "empirical-bayes" (the default for one test), "swaminathan" (the default for two forms),
+        "huynh", "subkoviak", "marshall-haertel", "huynh-ml", "peng-subkoviak",
+        "hanson-brennan", "livingston-lewis", or "all" for those that apply.
+    true_cut : number, str or list, optional
+        The true score that counts as mastery, in the units of `cut`. By default it is the cut as
+        given, before rounding up, or half a step lower at the top of the scale.
+    pool : bool, optional
+        Whether groups that took one test share what the whole frame says about it (default
+        method only). By default groups of under 10 students do, and `note` says so. A pooled
+        group's figures are those expected for these very students.
+    confidence : float, optional
+        Add standard errors and intervals at this level, such as 0.95.
+    rng : int or Generator, optional
+        Seeds whatever resamples. These methods' intervals do not, so they need no seed.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -242,23 +245,24 @@ def summary(
 
     Accuracy is the higher, as it compares one fallible test with the truth and not with another.
     """
-
-    def table_of(exam: Exam) -> pd.DataFrame:
-        judged = ("consistency", "kappa", "true_cut", "accuracy", "false_pass", "false_fail")
-        uncertain = tuple(name for name in judged if name != "true_cut")
-        request = Request(
-            ("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng
-        )
-        methods = choose_methods(exam, method, pool=pool)
-        return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)
-
-    return record_of(data, reading).stack(table_of)
+    judged = ("consistency", "kappa", "true_cut", "accuracy", "false_pass", "false_fail")
+    uncertain = tuple(name for name in judged if name != "true_cut")
+    request = Request(("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng)
+    return record_of(data, reading).stack(
+        lambda exam: _table(exam, request, cut, levels, method, pool, true_cut)
+    )
 
 
-def _rule(exam: Exam, rule: Agreement) -> Agreement:
-    if exam.scale.is_nominal and exam.scale.top > 1 and (rule.within or rule.weights):
-        raise MasteryError(
-            "weights= and within= need the levels' order. Give both forms the dtype "
-            "pd.CategoricalDtype([lowest, ..., highest], ordered=True)."
-        )
-    return rule
+def _table(
+    exam: Exam,
+    request: Request,
+    cut: CutList,
+    levels: Levels,
+    method: MethodNames,
+    pool: bool | None,
+    true_cut: CutList = None,
+) -> pd.DataFrame:
+    if request.rule.within or request.rule.weights:
+        require_ordered_levels(exam, has_cuts=cut is not None or levels is not None)
+    methods = choose_methods(exam, method, pool=pool, needs_model="kappa" not in request.columns)
+    return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)

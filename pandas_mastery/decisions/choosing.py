@@ -1,12 +1,15 @@
 """Turns `method=` and `pool=` into the estimators that will run."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias
+
+import numpy as np
 
 from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.estimators.methods import METHODS, ONE_TEST_DEFAULT, TWO_FORMS_DEFAULT
-from pandas_mastery.estimators.methods.pooling import pooled
+from pandas_mastery.estimators.methods.pooling import has_small_groups, pooled, small_groups_pooled
 from pandas_mastery.estimators.model import Ability, Method
+from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.reading.exam import Exam
 
 MethodName: TypeAlias = Literal[
@@ -34,17 +37,18 @@ def choose_methods(
     exam: Exam,
     names: MethodNames,
     *,
-    pool: bool = False,
+    pool: bool | None = False,
     needs_model: bool = False,
     needs: Ability | None = None,
 ) -> list[Method]:
     """Return the methods asked for, whose models must have the ability that the caller `needs`.
 
-    With `needs_model`, they must have true scores.
+    With `needs_model`, they must have true scores. With `pool=None`, small groups are pooled.
     """
     abilities: list[Ability] = ["truth"] if needs_model else []
     abilities += [needs] if needs else []
-    require_flag("pool", pool)
+    if pool is not None:
+        require_flag("pool", pool)
     applicable = [m for m in METHODS.values() if not _objection(exam, m, abilities)]
     if names is None:
         two_forms = TWO_FORMS_DEFAULT in applicable and not pool
@@ -61,11 +65,28 @@ def choose_methods(
         if objection := _objection(exam, method, abilities):
             offer = f' Use method="{applicable[0].name}".' if applicable else ""
             raise MasteryError(f'The method "{method.name}" {objection}.{offer}')
+    if pool is None and ONE_TEST_DEFAULT in methods and has_small_groups(exam.tally):
+        default = _kept(small_groups_pooled, exam)
+        return [default if method is ONE_TEST_DEFAULT else method for method in methods]
     if not pool:
         return methods
     if methods != [ONE_TEST_DEFAULT]:
         raise MasteryError(f'pool=True works only with method="{ONE_TEST_DEFAULT.name}".')
-    return [pooled(exam.whole, exam.tally)]
+    if exam.tally.stated_for == "group" and np.count_nonzero(exam.tally.size) > 1:
+        raise MasteryError(
+            "Pooled groups share one test's errors, so they need one reliability= for the whole "
+            "frame. Pass that, or leave pool= out."
+        )
+    return [_kept(pooled, exam)]
+
+
+def _kept(pooling: Callable[[Tally, Tally], Method], exam: Exam) -> Method:
+    """Make a pooled method once for an exam, so that its fits are found again."""
+    method: Method | None = exam.tally.kept.get(pooling)
+    if method is None:
+        method = pooling(exam.whole, exam.tally)
+        exam.tally.kept.put(pooling, method)
+    return method
 
 
 def _objection(exam: Exam, method: Method, abilities: list[Ability]) -> str:

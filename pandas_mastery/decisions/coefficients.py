@@ -31,11 +31,12 @@ def reliability(data: Readable, cut: CutList = None, **reading: Unpack[Reading])
 
     Parameters
     ----------
-    %(data)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
     cut : number, str or list, optional
         Add the coefficients for distances from this passing score.
-    %(by)s
-    %(reading)s
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -52,24 +53,24 @@ def reliability(data: Readable, cut: CutList = None, **reading: Unpack[Reading])
 
     A student's score typically lies about two points from their true score.
     """
+    return record_of(data, reading).stack(lambda exam: _table(exam, cut))
 
-    def table_of(exam: Exam) -> pd.DataFrame:
-        tally, scale = exam.tally, exam.scale
-        if scale.labels is not None:
-            raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
-        figures, error = _coefficients(exam)
-        columns: dict[str, Array] = {"n": head_count(exam.head_count), **figures}
-        columns = {name: values[:, None] for name, values in columns.items()}
-        shape = (tally.n_groups, 1)
-        if cut is not None:
-            cut_scores = exam.cut_scores(cut, None)
-            passing, shape = cut_scores.cuts.passing[:, 0], (tally.n_groups, cut_scores.cuts.count)
-            columns = {"cut": cut_scores.shown.T, **columns}
-            columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
-            columns["k2"] = dependability.livingston_k2(tally, passing)
-        return tidy(exam, shape, columns, _why_undefined(exam))
 
-    return record_of(data, reading).stack(table_of)
+def _table(exam: Exam, cut: CutList) -> pd.DataFrame:
+    tally, scale = exam.tally, exam.scale
+    if scale.labels is not None:
+        raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
+    figures, error = _coefficients(exam)
+    columns: dict[str, Array] = {"n": head_count(exam.head_count), **figures}
+    columns = {name: values[:, None] for name, values in columns.items()}
+    shape = (tally.n_groups, 1)
+    if cut is not None:
+        cut_scores = exam.cut_scores(cut, None)
+        passing, shape = cut_scores.cuts.passing[:, 0], (tally.n_groups, cut_scores.cuts.count)
+        columns = {"cut": cut_scores.shown.T, **columns}
+        columns["phi_cut"] = dependability.phi_at_cut(tally, error, passing)
+        columns["k2"] = dependability.livingston_k2(tally, passing)
+    return tidy(exam, shape, columns, _why_undefined(exam))
 
 
 def _coefficients(exam: Exam) -> tuple[Figures, Array]:
@@ -80,10 +81,9 @@ def _coefficients(exam: Exam) -> tuple[Figures, Array]:
     error = dependability.binomial_error(tally) if scale.right_wrong else unknown
     if exam.items is not None:
         relative = item_error(tally, exam.items)
-        item_means = exam.items.sums / tally.size[:, None]
         alpha = np.where(tally.variance > 0, 1 - relative / tally.variance, np.nan)
-        error = dependability.absolute_error(tally, relative, item_means)
-        phi = dependability.phi(tally.corrected(tally.variance - relative, ddof=1), error)
+        true_variance, error = dependability.variance_components(tally, exam.items)
+        phi = dependability.phi(true_variance, error)
     return {
         **mean_and_sd(exam),
         "alpha": alpha,

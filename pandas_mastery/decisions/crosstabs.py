@@ -25,24 +25,24 @@ def crosstab(
     against: Literal["retest", "truth"] = "retest",
     method: MethodNames = None,
     true_cut: CutList = None,
-    pool: bool = False,
+    pool: bool | None = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """Tabulate the shares of students by their level on two forms, or by true and observed level.
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
-    %(levels)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut : number, str or list, optional
+        The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
     against : {"retest", "truth"}, default "retest"
         Whether the rows are the first form and the columns a retest, or the rows are the truth
         and the columns the decision.
-    %(method)s
-    %(true_cut)s
-    %(pool)s
-    %(by)s
-    %(reading)s
+    levels, method, true_cut, pool : optional
+        As in `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -61,36 +61,48 @@ def crosstab(
     More students pass without mastery than fail with it.
     """
     require_choice("against", against, ("retest", "truth"))
+    return record_of(data, reading).stack(
+        lambda exam: _table(exam, cut, levels, against, method, true_cut, pool)
+    )
 
-    def table_of(exam: Exam) -> pd.DataFrame:
-        cut_scores = exam.cut_scores(cut, levels, true_cut)
-        methods = choose_methods(exam, method, pool=pool, needs_model=against == "truth")
-        cuts, names = cut_scores.cuts, cut_scores.names
 
-        def measure(model: Model) -> Figures:
-            return {
-                "table": model.retest(cuts) if against == "retest" else model.reachable_truth(cuts)
-            }
+def _table(
+    exam: Exam,
+    cut: CutList,
+    levels: Levels,
+    against: str,
+    method: MethodNames,
+    true_cut: CutList,
+    pool: bool | None,
+) -> pd.DataFrame:
+    cut_scores = exam.cut_scores(cut, levels, true_cut)
+    methods = choose_methods(exam, method, pool=pool, needs_model=against == "truth")
+    cuts, names = cut_scores.cuts, cut_scores.names
 
-        shape = (cuts.count, len(names), len(names))
-        found = evaluate_each(methods, exam.tally, measure, ["table"], shape, cuts.width)
-        tables = np.moveaxis(found.figures["table"], -1, 2)
-        rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
-        group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
-        keys = exam.groups.keys
-        index: list[pd.Index[Any]] = []
-        if keys is not None:
-            index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
-        if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
-            index.append(pd.Index(cut_scores.shown[which_cut, 0], name="cut"))
-        if len(methods) > 1:
-            index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
-        index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
-        table = pd.DataFrame(
-            tables.reshape(-1, len(names)),
-            index=pd.MultiIndex.from_arrays(index) if len(index) > 1 else index[0],
-            columns=pd.Index(names, name=columns, tupleize_cols=False),
-        )
-        return table if exam.groups.as_index else table.reset_index(allow_duplicates=True)
+    def measure(model: Model) -> Figures:
+        return {
+            "table": model.reported(model.retest(cuts))
+            if against == "retest"
+            else model.reachable_truth(cuts)
+        }
 
-    return record_of(data, reading).stack(table_of)
+    shape = (cuts.count, len(names), len(names))
+    found = evaluate_each(methods, exam.tally, measure, ["table"], shape, cuts.width)
+    tables = np.moveaxis(found.figures["table"], -1, 2)
+    rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
+    group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
+    keys = exam.groups.keys
+    index: list[pd.Index[Any]] = []
+    if keys is not None:
+        index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
+    if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
+        index.append(pd.Index(cut_scores.shown[which_cut, 0], name="cut"))
+    if len(methods) > 1:
+        index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
+    index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
+    table = pd.DataFrame(
+        tables.reshape(-1, len(names)),
+        index=pd.MultiIndex.from_arrays(index) if len(index) > 1 else index[0],
+        columns=pd.Index(names, name=columns, tupleize_cols=False),
+    )
+    return table if exam.groups.as_index else table.reset_index(allow_duplicates=True)

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
-from pandas_mastery.decisions.results import lead_columns, mean_and_sd, tidy
+from pandas_mastery.decisions.results import lead_columns, mean_and_sd, moved_cuts, tidy
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.intervals import Interval, bootstrap_intervals, two_form_intervals
+from pandas_mastery.estimators.intervals import Interval, two_form_intervals
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
 from pandas_mastery.estimators.model import (
@@ -22,12 +22,12 @@ from pandas_mastery.estimators.model import (
     evaluate,
     evaluate_each,
 )
+from pandas_mastery.estimators.sampling_error import Question, one_test_intervals
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
-_NO_INTERVAL = "too few resamples could be fitted to give an interval"
-_OF_RETEST = {"consistency", "chance", "kappa"}
-_OF_TRUTH = {"accuracy", "false_pass", "false_fail", "sensitivity", "specificity"}
+_NO_KAPPA = "kappa is undefined, as the scores are all on one side of the cut"
+_NO_INTERVAL = "the method could not be refitted to give an interval"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,8 @@ def tabulate(
         if not 0 < request.confidence < 1:
             raise MasteryError(f"confidence={request.confidence} must be a share, such as 0.95.")
     tally, cuts = exam.tally, cut_scores.cuts
-    wanted = set(request.columns) & (_OF_RETEST | _OF_TRUTH | {"reliability", "sem"})
+    wanted = set(request.columns) & (indices.OF_RETEST | indices.OF_TRUTH | {"reliability", "sem"})
+    wanted.add("rounded_length")
     figures, notes, fitted = evaluate_each(
         methods,
         tally,
@@ -71,16 +72,19 @@ def tabulate(
     if request.confidence is not None:
         intervals, notes[_NO_INTERVAL] = _interval_columns(exam, cuts, methods, request, figures)
         columns |= intervals
-    return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes)
+    remarks = moved_cuts(exam, cuts, figures["rounded_length"][:, :1])
+    return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes, remarks)
 
 
 def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement) -> Figures:
     """Read the wanted figures from a model, by (group, classification)."""
-    figures: Figures = {"reliability": model.reliability[:, None]}
-    if wanted & _OF_RETEST:
-        figures |= indices.agreement(model.retest(cuts), rule)
-    if wanted & _OF_TRUTH:
-        figures |= indices.correctness(model.reachable_truth(cuts))
+    figures = indices.read(model, cuts, wanted, rule) | {"reliability": model.reliability[:, None]}
+    for name in wanted & indices.OF_RETEST:
+        figures[name] = model.reported(figures[name])
+    if "kappa" in wanted:
+        figures["kappa"] = np.where(model.supports_kappa(cuts), figures["kappa"], np.nan)
+    if "rounded_length" in wanted:
+        figures["rounded_length"] = np.array(model.rounded_length)
     if "sem" in wanted:
         figures["sem"] = model.sem[:, None]
     return {name: values for name, values in figures.items() if name in wanted}
@@ -106,11 +110,11 @@ def _interval_columns(
     exam: Exam, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
 ) -> tuple[Figures, Mask]:
     """Return the intervals' columns, and where a figure could be given none."""
-    seed = int(require_generator(request.rng).integers(2**63))
+    require_generator(request.rng)
     each = []
     for place, method in enumerate(methods):
         estimates = {name: figures[name][..., place] for name in request.uncertain}
-        each.append(_intervals(exam, cuts, method, request, estimates, seed))
+        each.append(_intervals(exam, cuts, method, request, estimates))
     columns: Figures = {}
     lost = []
     for name in request.uncertain:
@@ -124,7 +128,7 @@ def _interval_columns(
 
 
 def _intervals(
-    exam: Exam, cuts: Cuts, method: Method, request: Request, estimates: Figures, seed: int
+    exam: Exam, cuts: Cuts, method: Method, request: Request, estimates: Figures
 ) -> dict[str, Interval]:
     tally, confidence = exam.tally, request.confidence or 0.0
     if method.needs_two_forms:
@@ -133,15 +137,10 @@ def _intervals(
         known = two_form_intervals(found.figures["table"], tally.size, request.rule, confidence)
         unknown = Interval(*np.full((3, tally.n_groups, cuts.count), np.nan))
         return {name: known.get(name, unknown) for name in estimates}
-    return bootstrap_intervals(
-        method,
-        method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT,
-        tally,
-        lambda model: measure(model, cuts, set(estimates), request.rule),
-        estimates,
-        cuts.width,
-        confidence,
-        seed,
+    source = method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT
+    question = Question(cuts, frozenset(estimates), request.rule)
+    return one_test_intervals(
+        method, source, tally, question, estimates, confidence, lambda _: None
     )
 
 
@@ -155,13 +154,16 @@ def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figur
     no_reliability = (
         "unordered labels have no reliability" if exam.scale.is_nominal else EQUAL_SCORES
     )
+    no_kappa = lacks("kappa") & ~lacks("consistency")
+    smoothed = np.array([method.name == ONE_TEST_DEFAULT.name for method in methods])
     no_rates = "nobody's true score is on one side of the cut"
     if cuts.n_levels > 2:
         no_rates = "sensitivity and specificity need a single cut"
     return {
         no_reliability: lacks("reliability") & ~one_item,
         ONE_ITEM: lacks("reliability") & one_item,
-        "kappa is undefined when chance alone gives full agreement": lacks("kappa"),
+        "kappa is undefined when chance alone gives full agreement": no_kappa & ~smoothed,
+        _NO_KAPPA: no_kappa & smoothed,
         "nobody can reach a true cut at the top of the scale": lacks("accuracy") & ~observed,
         "two forms show agreement, not accuracy": lacks("accuracy") & observed,
         no_rates: (lacks("sensitivity") | lacks("specificity")) & ~lacks("accuracy"),

@@ -11,10 +11,15 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, tidy
 from pandas_mastery.estimators.goodness import chi_square
 from pandas_mastery.estimators.levels import binned, score_edges
-from pandas_mastery.estimators.model import Figures, Model, evaluate_each
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model, evaluate_each
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
+
+_FIT_COLUMNS = (
+    *("chi2", "df", "pvalue", "effective_length", "true_mean", "true_sd"),
+    *("a", "b", "lower", "upper", "k"),
+)
 
 
 @public
@@ -28,17 +33,21 @@ def model_fit(
 
     Parameters
     ----------
-    %(data)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
     method : str or list, default "all"
-        Any of the one-test methods of `consistency`.
-    %(by)s
-    %(reading)s
+        Any of the one-test methods of `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
     DataFrame
         A row per group and method, with Pearson's `chi2`, its `df` and `pvalue`. The default
-        method's `df` is fractional, as its fit is smoothed.
+        method's `df` is fractional, as its fit is smoothed. Then come the fitted values: the
+        `effective_length` in binomial items, and `true_mean` and `true_sd` in points. A beta
+        model also has its shapes `a` and `b`, and its ends `lower` and `upper` as shares of the
+        scale; `k` is Lord's correction. A value that a method does not have is NaN.
 
     Examples
     --------
@@ -51,31 +60,7 @@ def model_fit(
 
     The scores are skewed, so the normal model does not fit.
     """
-
-    def table_of(exam: Exam) -> pd.DataFrame:
-        methods, tally = (
-            choose_methods(exam, method, needs_model=True, needs="score_shares"),
-            exam.tally,
-        )
-        edges = score_edges(tally.top)
-
-        def measure(model: Model) -> Figures:
-            return chi_square(
-                binned(model.tally, edges), _expected(model, edges), model.parameters()
-            )
-
-        shape = (tally.n_groups, len(methods))
-        figures, notes, _ = evaluate_each(
-            methods, tally, measure, ("chi2", "df", "pvalue"), (), len(edges) / 8
-        )
-        notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
-            figures["chi2"]
-        )
-        names = np.array([chosen.name for chosen in methods], dtype=object)
-        columns = {"method": names, "n": head_count(exam.head_count)[:, None], **figures}
-        return tidy(exam, shape, columns, notes)
-
-    return record_of(data, reading).stack(table_of)
+    return record_of(data, reading).stack(lambda exam: _fit_table(exam, method))
 
 
 @public
@@ -86,11 +71,12 @@ def fitted_scores(
 
     Parameters
     ----------
-    %(data)s
+    data : DataFrame, Series, groupby or Assessment
+        Responses, total scores or two forms, with a row per student.
     method : str or list, optional
-        Any of the one-test methods of `consistency`.
-    %(by)s
-    %(reading)s
+        Any of the one-test methods of `summary`.
+    **reading
+        What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
     Returns
     -------
@@ -110,31 +96,56 @@ def fitted_scores(
 
     The report's example is almost exactly a beta-binomial: its counts are 8, 25, 34, 25 and 8.
     """
+    return record_of(data, reading).stack(lambda exam: _scores_table(exam, method))
 
-    def table_of(exam: Exam) -> pd.DataFrame:
-        methods, tally = (
-            choose_methods(exam, method, needs_model=True, needs="score_shares"),
-            exam.tally,
-        )
-        edges = score_edges(tally.top)
-        shape = (tally.n_groups, len(edges) - 1, len(methods))
-        figures, notes, _ = evaluate_each(
-            methods,
-            tally,
-            lambda model: {"fitted": _expected(model, edges)},
-            ("fitted",),
-            shape[1:2],
-            len(edges) / 8,
-        )
-        columns = {
-            "score": exam.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
-            "method": np.array([chosen.name for chosen in methods], dtype=object),
-            "observed": head_count(binned(tally, edges))[..., None],
-            **figures,
-        }
-        return tidy(exam, shape, columns, notes)
 
-    return record_of(data, reading).stack(table_of)
+def _fit_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
+    methods, tally = (
+        choose_methods(exam, method, needs_model=True, needs="score_shares"),
+        exam.tally,
+    )
+    edges = score_edges(tally.top)
+
+    def measure(model: Model) -> Figures:
+        fit = chi_square(binned(model.tally, edges), _expected(model, edges), model.parameters())
+        return fit | model.description() | {"effective_length": model.effective_length}
+
+    shape, scale = (tally.n_groups, len(methods)), exam.scale
+    figures, notes, _ = evaluate_each(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
+    figures["true_mean"] = scale.points(figures["true_mean"] * tally.top)
+    figures["true_sd"] *= tally.top * scale.step
+    notes.pop(MOSTLY_PRIOR, None)
+    notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
+        figures["chi2"]
+    )
+    names = np.array([chosen.name for chosen in methods], dtype=object)
+    columns = {"method": names, "n": head_count(exam.head_count)[:, None], **figures}
+    return tidy(exam, shape, columns, notes)
+
+
+def _scores_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
+    methods, tally = (
+        choose_methods(exam, method, needs_model=True, needs="score_shares"),
+        exam.tally,
+    )
+    edges = score_edges(tally.top)
+    shape = (tally.n_groups, len(edges) - 1, len(methods))
+    figures, notes, _ = evaluate_each(
+        methods,
+        tally,
+        lambda model: {"fitted": _expected(model, edges)},
+        ("fitted",),
+        shape[1:2],
+        len(edges) / 8,
+    )
+    notes.pop(MOSTLY_PRIOR, None)
+    columns = {
+        "score": exam.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
+        "method": np.array([chosen.name for chosen in methods], dtype=object),
+        "observed": head_count(binned(tally, edges))[..., None],
+        **figures,
+    }
+    return tidy(exam, shape, columns, notes)
 
 
 def _expected(model: Model, edges: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats
-from pandas_mastery.estimators.levels import observed_shares
+from pandas_mastery.estimators.levels import Cuts, observed_shares
 from pandas_mastery.estimators.model import Notes
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
@@ -49,15 +49,41 @@ def mean_and_sd(exam: Exam) -> dict[str, Floats]:
     }
 
 
+def moved_cuts(exam: Exam, cuts: Cuts, lengths: Floats) -> Array | None:
+    """Say which cuts were evaluated, given each (group, 1, method)'s rounded length or NaN."""
+    if np.isnan(lengths).all():
+        return None
+    codes, distinct = pd.factorize(lengths.ravel())
+    texts = np.full((len(distinct) + 1, cuts.count), "", dtype=object)
+    for code, length in enumerate(distinct.tolist()):
+        moved = cuts.rounded(exam.tally.top, length)
+        points = exam.scale.points(moved * exam.tally.top / length)
+        texts[code] = [
+            f"evaluated at {', '.join(f'{item:.0f}' for item in items)} of {length:.0f} effective "
+            f"items, or {', '.join(f'{point:.6g}' for point in scores)} points"
+            for items, scores in zip(moved.tolist(), points.round(2).tolist(), strict=True)
+        ]
+    return np.moveaxis(texts[codes.reshape(len(lengths), -1)], -1, 1)
+
+
 def tidy(
-    exam: Exam, shape: tuple[int, ...], columns: Mapping[str, Array], notes: Notes
+    exam: Exam,
+    shape: tuple[int, ...],
+    columns: Mapping[str, Array],
+    notes: Notes,
+    remarks: Array | None = None,
 ) -> pd.DataFrame:
-    """Flatten columns and notes that broadcast to `shape`, whose first axis is the group."""
+    """Flatten columns and notes that broadcast to `shape`, whose first axis is the group.
+
+    `remarks` are further notes, as texts that differ from row to row.
+    """
     flat = {}
     for name, values in columns.items():
         flat[name] = np.empty(shape, dtype=values.dtype)
         flat[name][...] = values
     flat["note"] = _notes(exam, shape, notes)
+    if remarks is not None:
+        flat["note"] = np.asarray(np.frompyfunc(_join, 2, 1)(flat["note"], remarks))
     table = pd.DataFrame({name: values.reshape(-1) for name, values in flat.items()}, copy=False)
     rows_each = int(np.prod(shape[1:]))
     return exam.groups.label(table, np.repeat(np.arange(shape[0]), rows_each))

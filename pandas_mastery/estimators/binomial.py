@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import scipy
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.levels import by_level
@@ -47,6 +48,15 @@ def beta_binomial_masses(n: int, centre: Floats, dispersion: Floats) -> Floats:
     return normalised(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=-1)
 
 
+@lru_cache(maxsize=1)
+def hypergeometric(n: int) -> Floats:
+    """The chance of each pair of scores on two tests of n items, given their sum."""
+    ways = log_choose(n)
+    logs: Floats = ways + ways[:, None]
+    logs -= sliding_window_view(log_choose(2 * n), n + 1)
+    return np.exp(logs, out=logs)
+
+
 def beta_tail(a: Floats, b: Floats, true: Floats) -> Floats:
     """I(true; a, b), the binomial's chance of a or more right out of a + b - 1."""
     a, b, true = np.broadcast_arrays(a, b, true)
@@ -74,6 +84,11 @@ def lords_k(tally: Tally) -> Floats:
     n = tally.top
     k = n / 2 * (1 - n / tally.effective_length(ddof=0))
     return np.where(k > 0, k, 0.0)
+
+
+def compound_length(n: float, k: Floats) -> Floats:
+    """The effective length of n items with this k."""
+    return n**2 / (n - 2 * k)
 
 
 def compound_shift(members: Floats) -> Floats:

@@ -3,18 +3,29 @@
 import numpy as np
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.items import ItemMoments, item_error
 from pandas_mastery.estimators.tally import Tally
 
 
-def absolute_error(tally: Tally, error: Floats, item_means: Floats) -> Floats:
-    """The error variance of a total when items differ in difficulty from form to form.
+def variance_components(tally: Tally, items: ItemMoments) -> tuple[Floats, Floats]:
+    """The variance of true totals, and of their errors when forms differ in difficulty.
 
-    From the students by items analysis of variance; `error` is alpha's, divided by N.
+    From the students by items analysis of variance, with each item weighed by its points.
     """
-    n_items = item_means.shape[1]
-    relative = tally.corrected(error, ddof=1)
-    between_items = n_items * item_means.var(axis=1) * n_items / max(n_items - 1, 1)
-    return np.asarray(relative + np.maximum(between_items - relative / tally.size, 0))
+    if items.concentration is not None:  # each student had a form of their own
+        error = item_error(tally, items)
+        return tally.corrected(tally.variance, ddof=1) - error, error
+    points = items.points
+    # Highest marks can fall short of the points. The top of the scale may prove them all equal.
+    if np.isclose(points.max() * len(points), tally.top) or not points.any():
+        points = np.ones_like(points)
+    shares = points / points.sum()
+    concentration = float(shares @ shares)
+    relative = tally.corrected(item_error(tally, items, concentration), ddof=1)
+    means = items.sums / tally.size[:, None]
+    between_items = ((means - means.sum(axis=1, keepdims=True) * shares) ** 2).sum(axis=1)
+    difficulty = np.maximum(between_items / (1 - concentration) - relative / tally.size, 0)
+    return tally.corrected(tally.variance, ddof=1) - relative, relative + difficulty
 
 
 def binomial_error(tally: Tally) -> Floats:

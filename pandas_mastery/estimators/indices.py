@@ -1,11 +1,16 @@
 """Every index of agreement and accuracy, read from tables of shares (..., level, level)."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.model import Figures
+from pandas_mastery.estimators.levels import Cuts
+from pandas_mastery.estimators.model import Figures, Model
+
+OF_RETEST = frozenset({"consistency", "chance", "kappa"})
+OF_TRUTH = frozenset({"accuracy", "false_pass", "false_fail", "sensitivity", "specificity"})
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,16 @@ class Agreement:
             return np.asarray(gap <= self.within, dtype=np.float64)
         power = 1 if self.weights == "linear" else 2
         return np.asarray(1 - (gap / max(n_levels - 1, 1)) ** power)
+
+
+def read(model: Model, cuts: Cuts, wanted: Set[str], rule: Agreement) -> Figures:
+    """The model's indices by (group, classification), with at least those wanted."""
+    figures: Figures = {}
+    if wanted & OF_RETEST:
+        figures |= agreement(model.retest(cuts), rule)
+    if wanted & OF_TRUTH:
+        figures |= correctness(model.reachable_truth(cuts))
+    return figures
 
 
 def total(tables: Floats, weights: Floats) -> Floats:
@@ -50,6 +65,28 @@ def agreement(tables: Floats, rule: Agreement) -> Figures:
         "chance": 1 - expected,
         "kappa": np.where(np.abs(kappa) < 1e-11, 0.0, kappa),
     }
+
+
+def agreement_slopes(tables: Floats, rule: Agreement) -> Figures:
+    """What a share moved into each entry of the tables adds to consistency and to kappa."""
+    figures, credit = agreement(tables, rule), rule.credit(tables.shape[-1])
+    kappa = credit
+    if not rule.uniform:
+        first, second = margins(tables)
+        through_chance = (second @ credit)[..., :, None] + (first @ credit)[..., None, :]
+        kappa = credit - through_chance * (1 - figures["kappa"])[..., None, None]
+    return {
+        "consistency": np.broadcast_to(credit, tables.shape),
+        "kappa": kappa / (1 - figures["chance"])[..., None, None],
+    }
+
+
+def correctness_slopes(shape: tuple[int, ...]) -> Figures:
+    """The same for accuracy and its two errors, in any tables of this shape."""
+    ones = np.ones(shape[-2:])
+    parts = {"accuracy": np.eye(len(ones)), "false_pass": np.triu(ones, 1)}
+    parts["false_fail"] = np.tril(ones, -1)
+    return {name: np.broadcast_to(part, shape) for name, part in parts.items()}
 
 
 def correctness(tables: Floats) -> Figures:

@@ -1,7 +1,5 @@
-"""Standard errors and intervals: the report's variances for two forms, else one bootstrap."""
+"""Intervals for two forms, from the report's variances."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +7,7 @@ import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.model import Figures, Method, Model, blocks, evaluate
-from pandas_mastery.estimators.tally import Tally
-
-RESAMPLES = 200
+from pandas_mastery.estimators.model import Figures
 
 
 class Interval(NamedTuple):
@@ -46,69 +41,8 @@ def two_form_intervals(
 
 def _standard_errors(tables: Floats, n: Floats, rule: indices.Agreement) -> Figures:
     """The binomial's, and Fleiss, Cohen and Everitt's (1969) for kappa."""
-    figures, credit = indices.agreement(tables, rule), rule.credit(tables.shape[-1])
-
-    def error(influence: Floats) -> Floats:
-        mean = (tables * influence).sum(axis=(-2, -1), keepdims=True)
-        return np.asarray(np.sqrt((tables * (influence - mean) ** 2).sum(axis=(-2, -1)) / n))
-
-    influence = credit
-    if not rule.uniform:
-        first, second = indices.margins(tables)
-        through_chance = (second @ credit)[..., :, None] + (first @ credit)[..., None, :]
-        influence = credit - through_chance * (1 - figures["kappa"])[..., None, None]
-    return {"consistency": error(credit), "kappa": error(influence) / (1 - figures["chance"])}
-
-
-def bootstrap_intervals(
-    method: Method,
-    source: Method,
-    tally: Tally,
-    measure: Callable[[Model], Figures],
-    estimates: Figures,
-    width: int,
-    confidence: float,
-    seed: int,
-) -> dict[str, Interval]:
-    """Refit `method` to groups drawn from the scores that `source` fits to each real one."""
-    rough = _rough(method)
-    shapes = {name: values.shape[1:] for name, values in estimates.items()}
-    centres = (
-        estimates if rough is method else evaluate(rough, tally, measure, shapes, width).figures
-    )
-    errors = {name: np.full((2, *values.shape), np.nan) for name, values in estimates.items()}
-    for groups, model in blocks(_rough(source), tally, RESAMPLES + width):
-        drawn = model.resample(RESAMPLES, seed)
-        own = evaluate(method, drawn, measure, shapes, width).figures
-        placed = own if rough is method else evaluate(rough, drawn, measure, shapes, width).figures
-        for name in errors:
-            errors[name][:, groups] = _spread(own[name]), _spread(_to_angle(placed[name]))
-    freedom = np.maximum(tally.size - 1, 10)[:, None]
-    t = scipy.special.stdtrit(freedom, (1 + confidence) / 2)
-    intervals = {}
-    for name, (se, angular) in errors.items():
-        estimate = estimates[name]
-        ends = _to_angle(centres[name]) + np.multiply.outer([-1, 1], t * angular)
-        low, high = np.sin(np.clip(ends, 0, np.pi / 2)) ** 2
-        se = np.where(np.isnan(estimate), np.nan, se)
-        intervals[name] = Interval(se, np.minimum(low, estimate), np.maximum(high, estimate))
-    return intervals
-
-
-def _rough(method: Method) -> Method:
-    return method if method.rough_fit is None else replace(method, fit=method.rough_fit)
-
-
-def _to_angle(shares: Floats) -> Floats:
-    """The arcsine scale, on which a share's error hardly depends on its size."""
-    return np.asarray(np.arcsin(np.sqrt(np.clip(shares, 0, 1))))
-
-
-def _spread(values: Floats) -> Floats:
-    """The standard deviation over each group's replicates in which the figure is defined."""
-    values = values.reshape(-1, RESAMPLES, values.shape[-1])
-    defined = np.isfinite(values).sum(axis=1, keepdims=True)
-    gaps = values - np.nansum(values, axis=1, keepdims=True) / defined
-    return np.where(
-        defined > 1, np.sqrt(np.nansum(gaps**2, 1, keepdims=True) / (defined - 1)), np.nan
-    )[:, 0]
+    errors = {}
+    for name, slopes in indices.agreement_slopes(tables, rule).items():
+        mean = (tables * slopes).sum(axis=(-2, -1), keepdims=True)
+        errors[name] = np.sqrt((tables * (slopes - mean) ** 2).sum(axis=(-2, -1)) / n)
+    return errors

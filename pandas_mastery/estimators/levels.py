@@ -35,6 +35,10 @@ class Cuts:
         """The classifications with a true cut at the very top, where no true score lies."""
         return np.asarray((self.true >= 1).any(axis=1))
 
+    def rounded(self, top: float, length: float) -> Floats:
+        """The passing scores at the same shares of a test of this length."""
+        return np.round(self.passing * length / top)
+
     def boundaries(self, discrete: bool) -> Floats:
         """Where the levels meet if each score covers half a step to either side."""
         return np.where(discrete | (self.passing <= 0), self.passing - 0.5, self.passing)
@@ -91,10 +95,14 @@ def score_edges(top: float) -> Floats:
     return np.append(np.arange(-0.5, top, width), top + 0.5)
 
 
+def bin_of(tally: Tally, edges: Floats) -> Ints:
+    """The score bin of each cell."""
+    return np.asarray((tally.score + 0.5) / (edges[1] - edges[0]), dtype=np.intp)
+
+
 def binned(tally: Tally, edges: Floats) -> Floats:
     """Count each group's students in each score bin."""
-    bins = ((tally.score + 0.5) / (edges[1] - edges[0])).astype(np.intp)
-    return tally.histogram(bins, len(edges) - 1)
+    return tally.histogram(bin_of(tally, edges), len(edges) - 1)
 
 
 def ranks(cuts: Cuts) -> tuple[Floats, Ints]:

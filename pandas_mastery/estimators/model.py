@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints, Mask
+from pandas_mastery.estimators.kept import MOST_BYTES
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import Tally
 
 Notes: TypeAlias = dict[str, Mask]  # each text with the groups, or cells, to which it applies
 Figures: TypeAlias = dict[str, Floats]
-Ability: TypeAlias = Literal["truth", "score_shares", "students", "lengthen", "resample"]
+Ability: TypeAlias = Literal["truth", "score_shares", "students", "lengthen"]
 
 NO_STUDENTS = "no students"
 ONE_STUDENT = "one student is too few to estimate from"
@@ -21,7 +22,9 @@ ONE_ITEM = "one item has no reliability"
 EQUAL_SCORES = "the scores do not vary, so they have no reliability"
 NO_SPREAD = "the scores vary no more than error would, so all are given one true score"
 FULL_SPREAD = "the reliability estimate is 1 or more, and is taken as 1"
+MOSTLY_PRIOR = "these few scores say too little of a retest, so its figures would be mostly prior"
 _BLOCK_CELLS = 1_500_000
+_MOST_CELLS = 4 * _BLOCK_CELLS  # read from a kept block; a wider question refits in smaller ones
 
 
 class Students(NamedTuple):
@@ -70,6 +73,11 @@ class Model(ABC):
         """The number of binomial items whose error would equal the model's."""
         return self.tally.effective_length()
 
+    @property
+    def n_bytes(self) -> int:
+        parts = [*vars(self).values(), *vars(self.tally).values()]
+        return sum(part.nbytes for part in parts if isinstance(part, np.ndarray))
+
     def parameters(self) -> Floats:
         """The degrees of freedom that the fit took from the scores."""
         return np.full(self.tally.n_groups, 2.0)
@@ -89,9 +97,41 @@ class Model(ABC):
         """
         raise NotImplementedError
 
-    def resample(self, replicates: int, seed: int) -> Tally:
-        """Draw this many groups like each one, which follow each other in the result."""
-        raise NotImplementedError
+    def reported(self, retest: Floats) -> Floats:
+        """Blank what is said of a retest for the groups in which it would be mostly prior."""
+        withheld = self.notes.get(MOSTLY_PRIOR)
+        if withheld is None or not withheld.any():
+            return retest
+        return np.where(withheld.reshape(-1, *[1] * (retest.ndim - 1)), np.nan, retest)
+
+    def supports_kappa(self, cuts: Cuts) -> Mask:
+        """Where kappa rests on the scores and not on a prior, by (group, classification)."""
+        return np.ones((1, 1), dtype=np.bool_)
+
+    def description(self) -> Figures:
+        """The fitted parameters that an auditor would check. True scores are shares."""
+        return {}
+
+    @property
+    def rounded_length(self) -> float:
+        """The items of the test to which the cuts are moved, or NaN if they stay as they are."""
+        return np.nan
+
+    def cell_tables(self, cuts: Cuts, against_truth: bool) -> Floats | None:
+        """What a student in each cell adds to `retest` or `truth` directly, with the fit held.
+
+        The result is by (cell, classification, level, level). It is None where the tables depend
+        on the scores only through the fit.
+        """
+        return None
+
+    def true_score_variance(self, cuts: Cuts, slopes: Floats, against_truth: bool) -> Floats | None:
+        """The doubt in a figure that comes of not knowing these very students' true scores.
+
+        `slopes` is what each entry of the tables adds to the figure. The result is by (group,
+        classification), or None where the figures describe a population.
+        """
+        return None
 
 
 class Findings(NamedTuple):
@@ -118,6 +158,7 @@ class Method:
     needs_two_forms: bool = False
     takes_reliability: bool = True
     fewest_students: int = 2
+    moments: int | None = None  # how many of the scores' moments decide the fit, if only they do
     rough_fit: Callable[[Tally, int], Model] | None = None  # with less bias, for intervals
 
 
@@ -126,15 +167,31 @@ def blocks(method: Method, tally: Tally, width: float) -> Iterator[tuple[Ints, M
 
     `width` is the count of classifications times their levels that will be read from each model.
     """
-    batches = np.where(_has_enough(method, tally), method.batches(tally), np.nan)
-    bins = np.nan_to_num(tally.top, nan=1.0)
-    for batch in set(batches[np.isfinite(batches)].tolist()):
-        alike = np.flatnonzero(batches == batch)
-        cells = method.footprint(tally, int(batch)) + width * (min(bins, 2000) + width + 40)
-        step = max(1, int(_BLOCK_CELLS // cells))
+    reading = width * (min(tally.top if tally.top > 0 else 1, 2000) + width + 40)
+    kept: list[tuple[Ints, Model]] | None = tally.kept.get(method)
+    if kept is not None and all(len(g) == 1 or len(g) * reading <= _MOST_CELLS for g, _ in kept):
+        yield from kept
+        return
+    kept, n_bytes = [], 0
+    for batch, alike in batches_of(method, tally):
+        step = max(1, int(_BLOCK_CELLS // (method.footprint(tally, batch) + reading)))
         for start in range(0, len(alike), step):
             groups = alike[start : start + step]
-            yield groups, method.fit(tally.take(groups), int(batch))
+            kept.append((groups, method.fit(tally.take(groups), batch)))
+            yield kept[-1]
+            n_bytes += kept[-1][1].n_bytes
+            if n_bytes > MOST_BYTES:
+                kept.clear()
+    if n_bytes <= MOST_BYTES:
+        tally.kept.put(method, kept, n_bytes)
+
+
+def batches_of(method: Method, tally: Tally) -> list[tuple[int, Ints]]:
+    """Each batch's key and groups. Groups that cannot be fitted are in none."""
+    keys = np.where(_has_enough(method, tally), method.batches(tally), np.nan)
+    return [
+        (int(key), np.flatnonzero(keys == key)) for key in set(keys[np.isfinite(keys)].tolist())
+    ]
 
 
 def evaluate(

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.estimators.kept import Kept
 
 MOST_ITEMS = 2000
 
@@ -27,10 +29,15 @@ class Tally:
     right_wrong: bool = True
     second: Floats | None = None  # each cell's score on a second form
     error_variance: Floats | None = None  # per group, divided by N; None for bare totals
-    given_reliability: float | None = None
-    holds_reliability: bool = True  # False in resamples, where a given one varies with the scores
+    stated_for: Literal["frame", "group"] | None = None  # what the caller's reliability describes
+    shared_length: float | None = None  # the effective length, where the frame's serves all groups
     itemised: bool = False
     ddof: int = 1
+
+    @cached_property
+    def kept(self) -> Kept:
+        """The fits to these scores."""
+        return Kept()
 
     def per_group(self, values: Floats) -> Floats:
         """Average a value of each cell over each group's students."""
@@ -70,12 +77,11 @@ class Tally:
 
     @cached_property
     def reliability(self) -> Floats:
-        """The caller's reliability, else alpha from items, else KR-21 from totals."""
-        if self.given_reliability is not None and self.holds_reliability:
-            return np.full(self.n_groups, self.given_reliability)
+        """What the caller's reliability implies, else alpha from items, else KR-21 from totals."""
         if self.error_variance is None:
             return self.kr21
-        return np.where(self.variance > 0, 1 - self.error_variance / self.variance, np.nan)
+        reliability = np.where(self.variance > 0, 1 - self.error_variance / self.variance, np.nan)
+        return reliability.round(12) if self.stated_for else reliability
 
     @property
     def sem(self) -> Floats:
@@ -100,6 +106,14 @@ class Tally:
             tally.__dict__[name] = getattr(self, name)
         return tally
 
+    def with_length(self, length: Floats | float) -> "Tally":
+        """Give the groups the errors of binomial tests of this length."""
+        return self.with_error(self.room / (length - 1) * np.maximum(1 - 1 / self.size, 0))
+
+    def as_one_group(self) -> "Tally":
+        """The scores alone, without their groups or errors."""
+        return replace(self, group=np.zeros_like(self.group), n_groups=1, error_variance=None)
+
     def histogram(self, bins: Ints, n_bins: int) -> Floats:
         """Count each group's students by the bin that each cell is in."""
         counts = np.bincount(self.group * n_bins + bins, self.count, self.n_groups * n_bins)
@@ -119,7 +133,11 @@ class Tally:
     def take(self, groups: Ints) -> "Tally":
         """Return the tally of some of the groups, given in rising order."""
         if len(groups) == self.n_groups:
-            return self
+            # A copy, since a kept fit that held this very tally would delay freeing both.
+            same = object.__new__(Tally)
+            same.__dict__.update(self.__dict__)
+            same.__dict__.pop("kept", None)
+            return same
         cells = self.cells_of(groups)
         lengths = self.starts[groups + 1] - self.starts[groups]
         return replace(

@@ -1,3 +1,6 @@
+import ast
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -112,3 +115,32 @@ def test_a_given_reliability_is_used(district):
 def test_refusals(district, asked, message):
     with pytest.raises(pm.MasteryError, match=message):
         district.mastery.consistency(8, **asked)
+
+
+@pytest.mark.parametrize("unit", [1, 0.5, 25, 0.37])
+@pytest.mark.parametrize("credit", [{"weights": "quadratic"}, {"within": 1}])
+def test_credit_for_near_levels_asks_for_levels_that_run(unit, credit):
+    raters = pd.DataFrame({"first": [1, 2, 3, 4, 4, 2], "second": [1, 3, 3, 4, 2, 2]}) * unit
+    call = pm.kappa if "weights" in credit else pm.consistency
+    with pytest.raises(pm.MasteryError, match=r"levels=\[") as asked:
+        call(raters, forms=["first", "second"], **credit)
+    levels = ast.literal_eval(re.search(r"levels=(\[.*?\])", str(asked.value))[1])
+    row = call(raters, levels=levels, forms=["first", "second"], **credit).iloc[0]
+    if unit == 0.37:  # the scores have no step, so only their range can be divided
+        assert row["levels"] > 1
+    else:
+        assert row["levels"] == 4
+        assert row["consistency"] == pytest.approx(5 / 6 if "within" in credit else 49 / 54)
+
+
+def test_livingston_lewis_says_which_cut_it_evaluated():
+    totals = pm.datasets.simulated_district(n_items=60)["total"]
+    asked = {"max_score": 60, "reliability": 0.8, "method": "livingston-lewis"}
+    length = totals.mastery.model_fit(**asked)["effective_length"].item()
+    table = totals.mastery.consistency(range(36, 46), **asked)
+    assert table["note"].nunique() == table["consistency"].nunique() < 10
+    items = round(40 * length / 60)
+    said = (
+        f"at {items} of {length:.0f} effective items, or {round(items * 60 / length, 2):g} points"
+    )
+    assert said in table["note"][4]

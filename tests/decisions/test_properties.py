@@ -52,7 +52,8 @@ def test_each_group_equals_that_group_alone(district, call):
     frame = district.assign(
         classroom=pd.Categorical(rooms, ["z", "unused", "pair", "b", "one", "a"])
     )
-    together = getattr(frame.mastery, call)(by="classroom", **CALLS[call])
+    apart = {"pool": False} if "pool" in inspect.signature(getattr(pm, call)).parameters else {}
+    together = getattr(frame.mastery, call)(by="classroom", **apart, **CALLS[call])
     assert together.index.unique("classroom").tolist() == ["z", "pair", "b", "one", "a"]
     for room, rows in frame.groupby("classroom", observed=True):
         alone, own = getattr(rows.mastery, call)(**CALLS[call]), together.loc[[room]]
@@ -100,7 +101,9 @@ def test_every_undefined_figure_has_a_note(seed):
         frame.mastery.accuracy(method="all", **asked),
         frame.mastery.summary(pool=True, **asked),
         frame.mastery.reliability(1, **asked),
-        frame.mastery.model_fit(**asked),
+        frame.mastery.summary(pool=False, confidence=0.9, **asked),
+        frame.mastery.items_needed(1, 0.7, "kappa", **asked),
+        frame.mastery.model_fit(**asked).drop(columns=["a", "b", "lower", "upper", "k"]),
     ):
         figures = table.select_dtypes("number")
         assert not np.isinf(figures).any(axis=None)

@@ -110,3 +110,14 @@ def test_compare_methods_takes_two_sets_of_items_and_groups(district, items):
     alone = district.query("classroom == 'Room 3'").mastery.compare_methods(**asked)
     pd.testing.assert_frame_equal(table.loc["Room 3"].reset_index(drop=True), alone)
     assert table["method"].nunique() == 9
+
+
+def test_model_fit_shows_parameters_from_which_the_fit_can_be_rebuilt():
+    true = 0.2 + 0.7 * stats.beta.ppf(np.linspace(0, 1, 4001)[1::2], 3, 2)
+    students = stats.binom.pmf(np.arange(21), 20, true[:, None]).sum(axis=0)
+    table = pd.DataFrame({"total": range(21), "students": students})
+    fit = table.mastery.model_fit(score="total", counts="students", n_items=20).set_index("method")
+    found = fit.loc["hanson-brennan", ["effective_length", "a", "b", "lower", "upper", "k"]]
+    np.testing.assert_allclose(found.astype(float), [20, 3, 2, 0.2, 0.9, 0], atol=0.03)
+    np.testing.assert_allclose(fit["true_mean"], 20 * true.mean(), atol=0.03)
+    assert fit.loc["huynh", "true_sd"] == pytest.approx(20 * true.std(), abs=0.01)

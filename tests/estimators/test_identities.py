@@ -9,6 +9,7 @@ from scipy import optimize, stats
 
 import pandas_mastery  # noqa: F401
 from pandas_mastery.estimators.models.grid import grid_for
+from pandas_mastery.estimators.thinning import thinned
 
 
 def test_marshall_haertel_is_the_mean_over_all_splits_of_a_doubled_test():
@@ -72,3 +73,11 @@ def test_phi_comes_from_the_analysis_of_variance_with_partial_credit():
     row = pd.DataFrame(marks).mastery.reliability(max_score=18).iloc[0]
     assert row["phi"] == pytest.approx(between_students / (between_students + error))
     assert row["alpha"] == pytest.approx(between_students / students.var(ddof=1))
+
+
+@pytest.mark.parametrize("n", [7, 63, 64, 128, 300])
+def test_thinning_is_a_product_with_binomials(n):
+    masses, keep = np.random.default_rng(n).random((3, 2, n + 1)), np.array([0.3, 1, 0.97])
+    count = np.arange(n + 1)
+    kernel = stats.binom.pmf(count, count[:, None], keep[:, None, None])
+    np.testing.assert_allclose(thinned(masses, keep), masses @ kernel, rtol=1e-9, atol=1e-250)

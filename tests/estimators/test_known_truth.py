@@ -1,4 +1,4 @@
-"""The default method, pooling and intervals on simulated tests. The benchmark goes further."""
+"""The default method and pooling on simulated tests. The benchmark goes further."""
 
 import numpy as np
 import pandas as pd
@@ -72,12 +72,3 @@ def test_pooling_gives_a_group_of_one_its_own_figure(district):
     assert table["consistency"].between(0.5, 1).all()
     assert by_score[12] > by_score[8] + 0.2
     assert np.allclose(table["reliability"], district.mastery.reliability()["alpha"].item())
-
-
-@pytest.mark.parametrize("method", ["empirical-bayes", "huynh", "peng-subkoviak"])
-def test_the_standard_error_is_the_spread_between_samples(method):
-    rng = np.random.default_rng(4)
-    frame, _ = Population.of("normal", 12, rng).sample(100, 80, rng)
-    table = frame.mastery.consistency(8, by="group", method=method, confidence=0.95, rng=0)
-    assert table["se"].mean() == pytest.approx(table["consistency"].std(), rel=0.25)
-    assert table["consistency"].between(table["ci_low"], table["ci_high"]).all()

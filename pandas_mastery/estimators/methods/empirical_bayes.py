@@ -9,10 +9,10 @@ from functools import partial
 
 import numpy as np
 
-from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators import shapes
-from pandas_mastery.estimators.levels import binned
-from pandas_mastery.estimators.model import Method
+from pandas_mastery.arrays import Floats, Mask
+from pandas_mastery.estimators import kappa_support, shapes
+from pandas_mastery.estimators.levels import Cuts, binned
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Method
 from pandas_mastery.estimators.models.grid import (
     LENGTH_RATIO,
     Grid,
@@ -60,12 +60,27 @@ _MOST_FREEDOM = 60
 _STRAYS = 0.005
 # Unequal difficulty lengthens a test far less than a tiny group may suggest.
 _MOST_STRETCH = 3
+# Totals cannot show it, so they get what is usual for real tests, in the middle of the scale.
+_USUAL_STRETCH = 1.25
+# Under this many students, the prior on the spread outweighs the scores however good the test.
+_FEWEST_ALONE = 5
+# Under this many it often does, and groups are pooled if they can be.
+SMALL_GROUP = 10
+# Kappa needs at least this many students to be expected on the far side of a cut.
+_LEAST_BEYOND = 0.2
+# The share of a fine feature of the true scores that the scores show. EM builds on the rest.
+_FINE_SIGNAL = 0.3
 _WEAK = "the scores vary no more than error would, so the figures lean on the prior"
 
 
 @dataclass(frozen=True, kw_only=True)
 class EmpiricalBayesModel(GridModel):
+    length: Floats  # effective items, on average over each group
     spread: Floats
+
+    def supports_kappa(self, cuts: Cuts) -> Mask:
+        varies = (self.tally.variance > 0)[:, None]
+        return varies & kappa_support.supported(self, cuts, _LEAST_BEYOND)
 
     def parameters(self) -> Floats:
         # EM closes part of the gap along each polynomial of the scores beyond the second:
@@ -81,28 +96,46 @@ class EmpiricalBayesModel(GridModel):
 
 def average_lengths(tally: Tally) -> Floats:
     """Each group's effective length, from the unbiased estimate of its error variance."""
-    if tally.top < 2 or tally.error_variance is None:
-        return np.full(tally.n_groups, tally.top if tally.top >= 2 else np.nan)
-    error = tally.corrected(tally.error_variance, ddof=1)
-    length = np.maximum(1 + tally.room / error, 2)
-    if tally.right_wrong:
-        length = np.where(error > 0, length, tally.top)
-    if _knows_difficulties(tally):
-        return np.clip(length, tally.top, _MOST_STRETCH * tally.top)
+    top = tally.top
+    if top < 2:
+        return np.full(tally.n_groups, np.nan)
+    if tally.error_variance is None:
+        gain = _USUAL_STRETCH - 1 if tally.right_wrong else 0
+        return top * (1 + gain * _closeness(tally, 1.0))
+    if tally.shared_length is not None:
+        length = np.full(tally.n_groups, max(tally.shared_length, 2))
+    else:
+        error = tally.corrected(tally.error_variance, ddof=1)
+        length = np.maximum(1 + tally.room / error, 2)
+        if tally.right_wrong:
+            length = np.where(error > 0, length, top)
+    if _is_tapered(tally):
+        return np.asarray(np.minimum(np.maximum(length, top), _MOST_STRETCH * top))
     return np.where(length <= longest_length(tally), length, np.nan)
 
 
 def length_steps(tally: Tally) -> Floats:
     """Each group's effective length in the middle of the scale, in steps of `LENGTH_RATIO`."""
     stretch = average_lengths(tally) / tally.top
-    if _knows_difficulties(tally):
-        closeness = 4 * tally.room / (tally.top * (tally.top - 1 / stretch))  # mean of 4 t (1 - t)
-        stretch = np.minimum(1 + (stretch - 1) / np.maximum(closeness, 0.2), _MOST_STRETCH)
-    return np.asarray(np.round(np.log(stretch) / np.log(LENGTH_RATIO)))
+    if _is_tapered(tally):
+        stretch = np.minimum(1 + (stretch - 1) / _closeness(tally, stretch), _MOST_STRETCH)
+        if tally.error_variance is None and tally.top >= 2:
+            stretch[:] = _USUAL_STRETCH
+    return np.asarray(np.rint(np.log(stretch) / np.log(LENGTH_RATIO)))
 
 
-def _knows_difficulties(tally: Tally) -> bool:
-    return tally.right_wrong and tally.given_reliability is None
+def _closeness(tally: Tally, stretch: Floats | float) -> Floats:
+    """How near the true scores are to the middle of the scale, as the mean of 4 t (1 - t)."""
+    return np.maximum(4 * tally.room / (tally.top * (tally.top - 1 / stretch)), 0.2)
+
+
+def _is_tapered(tally: Tally) -> bool:
+    """Whether the errors are the binomial's, less what unequal difficulty takes off."""
+    return tally.right_wrong and tally.stated_for is None
+
+
+def is_small(tally: Tally) -> Mask:
+    return tally.size < SMALL_GROUP - 1e-9
 
 
 def footprint(tally: Tally, length_step: int) -> float:
@@ -110,29 +143,32 @@ def footprint(tally: Tally, length_step: int) -> float:
 
 
 def fit(tally: Tally, length_step: int, smoothing: Smoothing = ESTIMATES) -> EmpiricalBayesModel:
-    grid, length = (
-        grid_for(tally.top, length_step, _knows_difficulties(tally)),
-        average_lengths(tally),
-    )
+    grid, length = grid_for(tally.top, length_step, _is_tapered(tally)), average_lengths(tally)
+    if tally.error_variance is None:
+        tally = tally.with_length(length)
     counts = binned(tally, grid.score_edges)
     # Half an item either way keeps the centre off 0 and 1.
     items = tally.size * length
     centre = (tally.mean / tally.top * items + 0.5) / (items + 1)
-    spread = _spread(tally, centre, length, smoothing)
+    shown, spread = _spreads(tally, centre, length, smoothing)
     priors = shapes.candidates(grid, centre, spread, smoothing.splits)
     everyone = tally.size[:, None, None] + smoothing.prior_students
     priors += (np.diff(grid.node_edges) - priors) * (_STRAYS / everyone)
     weights = _average_of_fits(priors, counts, grid, smoothing)
+    # What the scores do not show of the spread, the prior has supplied.
+    outweighed = (tally.size < _FEWEST_ALONE - 1e-9) | (spread > 2 * shown)
+    mostly_prior = outweighed & is_small(tally)
     return EmpiricalBayesModel(
         tally=tally,
         reliability=tally.reliability,
-        notes={_WEAK: ~(tally.reliability > 0)},
+        notes={_WEAK: ~(tally.reliability > 0) & ~mostly_prior, MOSTLY_PRIOR: mostly_prior},
         grid=grid,
         length=length,
         counts=counts,
         prior=weights,
         weights=weights,
         spread=spread,
+        pull=tally.size / (_FINE_SIGNAL * tally.size + smoothing.prior_students),
     )
 
 
@@ -166,12 +202,15 @@ def posterior_sum(prior: Floats, counts: Floats, grid: Grid) -> Floats:
     return sums
 
 
-def _spread(tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing) -> Floats:
+def _spreads(
+    tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing
+) -> tuple[Floats, Floats]:
+    """The spread that the scores show, and the one that is used."""
     most = tally.top**2 * centre * (1 - centre)
     observed = tally.corrected(tally.variance, ddof=1) / most
     noise = 1 / length
-    spread = np.maximum((observed - noise) / (1 - noise), 0)
-    if tally.given_reliability is None:
+    spread = shown = np.maximum((observed - noise) / (1 - noise), 0)
+    if tally.stated_for != "group":
         # A class's variance is so uncertain that what is usual for tests is worth some weight.
         freedom = np.minimum(tally.size - 1, _MOST_FREEDOM)
         expected = _SPREADS + (1 - _SPREADS) * noise[:, None]
@@ -180,8 +219,8 @@ def _spread(tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing) 
         logs -= (_SPREAD_TAILS + 1) / 2 * np.log1p(distance**2 / _SPREAD_TAILS)
         belief = np.exp(logs - logs.max(axis=1, keepdims=True))
         shrunk = np.exp(belief @ np.log(_SPREADS) / belief.sum(axis=1))
-        spread += (shrunk - spread) * freedom / (tally.size - 1)
-    return np.clip(spread, 1e-6, 0.95)
+        spread = shown + (shrunk - shown) * freedom / (tally.size - 1)
+    return shown, np.minimum(np.maximum(spread, 1e-6), 0.95)
 
 
 METHOD = Method(

@@ -27,4 +27,4 @@ def fit(tally: Tally, shorter_length: int) -> Model:
     return model
 
 
-METHOD = Method("hanson-brennan", beta.BetaModel, fit, beta.footprint, batches)
+METHOD = Method("hanson-brennan", beta.BetaModel, fit, beta.footprint, batches, moments=4)

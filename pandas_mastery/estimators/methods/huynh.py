@@ -18,5 +18,11 @@ def fit(tally: Tally, _batch: int) -> Model:
 
 
 METHOD = Method(
-    "huynh", beta.BetaModel, fit, beta.footprint, given_two_items, takes_reliability=False
+    "huynh",
+    beta.BetaModel,
+    fit,
+    beta.footprint,
+    given_two_items,
+    takes_reliability=False,
+    moments=2,
 )

@@ -21,4 +21,5 @@ METHOD = Method(
     beta.footprint,
     lengths,
     needs_right_wrong=False,
+    moments=4,
 )

@@ -32,4 +32,5 @@ METHOD = Method(
     lambda tally, batch: 1,
     batches,
     needs_right_wrong=False,
+    moments=2,
 )

@@ -4,13 +4,16 @@ The whole frame gives the errors, the shape of the true scores and how far group
 group's prior is that shape, leaned towards where the group's scores place it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import scipy
 
-from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.levels import binned
+from pandas_mastery.arrays import Floats, Mask
+from pandas_mastery.estimators import kappa_support
+from pandas_mastery.estimators.levels import Cuts, binned
 from pandas_mastery.estimators.methods import empirical_bayes
 from pandas_mastery.estimators.model import Method, Model
 from pandas_mastery.estimators.models.grid import Grid, GridModel
@@ -19,15 +22,74 @@ from pandas_mastery.estimators.tally import Tally
 _STANDINGS = np.linspace(-3.5, 3.5, 29)  # of a group among groups, in standard deviations
 _INTRACLASS_CORRELATIONS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _GROUPS_AT_ONCE = 5000
+_POOLED_BATCH = 10**6  # no length step comes near it
+POOLED = f"pooled with the other groups, as it has under {empirical_bayes.SMALL_GROUP} students"
 
 
 @dataclass(frozen=True, kw_only=True)
 class PooledModel(GridModel):
-    whole_sem: float
+    """Its figures are those expected for these very students."""
+
+    everyone: empirical_bayes.EmpiricalBayesModel
 
     @property
     def sem(self) -> Floats:
-        return np.full(self.tally.n_groups, self.whole_sem)
+        return np.repeat(self.everyone.sem, self.tally.n_groups)
+
+    def supports_kappa(self, cuts: Cuts) -> Mask:
+        # The prior is the frame's scores, so it is they that must be near the cut.
+        return self.everyone.supports_kappa(cuts) & kappa_support.supported(self, cuts, 0)
+
+    def true_score_variance(self, cuts: Cuts, slopes: Floats, against_truth: bool) -> Floats:
+        if against_truth:
+            tables = self.cell_tables(cuts, against_truth)
+            own = slopes[self.tally.group]
+            each = (tables * own**2).sum(axis=(-2, -1)) - (tables * own).sum(axis=(-2, -1)) ** 2
+            sums = np.add.reduceat(each * self.tally.count[:, None], self.tally.starts[:-1])
+            return np.asarray(np.maximum(sums, 0) / self.tally.size[:, None] ** 2)
+        levels = self.node_levels(cuts)
+        pairs = (levels[..., :, None] * levels[..., None, :]).reshape(len(levels), cuts.count, -1)
+        slopes = slopes.reshape(*slopes.shape[:2], -1)
+        effects = slopes.transpose(1, 0, 2) @ pairs.transpose(1, 2, 0)  # (cut, group, node)
+        by_score = (effects * self.prior) @ self.grid.errors / (self.prior @ self.grid.errors)
+        size = self.tally.size
+        known = (by_score**2 * self.counts).sum(axis=-1) / size
+        return np.asarray(np.maximum((effects**2 * self.weights).sum(axis=-1) - known, 0) / size).T
+
+
+def has_small_groups(tally: Tally) -> bool:
+    """Whether some group is too small to stand alone, and shares its errors with another."""
+    if tally.n_groups < 2 or tally.stated_for == "group":
+        return False
+    present = tally.size > 0
+    return bool(present.sum() > 1 and (present & empirical_bayes.is_small(tally)).any())
+
+
+def small_groups_pooled(whole: Tally, grouped: Tally) -> Method:
+    """Return the default method, with the groups that are too small to stand alone pooled."""
+    alone, together = empirical_bayes.METHOD, pooled(whole, grouped)
+    if together is alone:
+        return alone
+
+    def batches(tally: Tally) -> Floats:
+        return np.where(empirical_bayes.is_small(tally), _POOLED_BATCH, alone.batches(tally))
+
+    def fit(tally: Tally, batch: int, own: Callable[[Tally, int], Model] = alone.fit) -> Model:
+        if batch != _POOLED_BATCH:
+            return own(tally, batch)
+        model = together.fit(tally, batch)
+        model.notes[POOLED] = np.ones(tally.n_groups, dtype=np.bool_)
+        return model
+
+    return replace(
+        together,
+        fit=fit,
+        batches=batches,
+        footprint=lambda tally, batch: (together if batch == _POOLED_BATCH else alone).footprint(
+            tally, batch
+        ),
+        rough_fit=partial(fit, own=alone.rough_fit or alone.fit),
+    )
 
 
 def pooled(whole: Tally, grouped: Tally) -> Method:
@@ -53,12 +115,12 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
         leaned = belief @ (joint / joint.sum(axis=1, keepdims=True))
         prior = empirical_bayes.adapt(leaned, classmates, grid)
         return PooledModel(
-            whole_sem=float(everyone.sem[0]),
+            everyone=everyone,
             tally=tally,
-            reliability=np.full(tally.n_groups, whole.reliability[0]),
+            reliability=np.repeat(everyone.reliability, tally.n_groups),
             notes={text: np.repeat(mask, tally.n_groups) for text, mask in everyone.notes.items()},
             grid=grid,
-            length=np.repeat(everyone.length, tally.n_groups),
+            pull=np.ones(tally.n_groups),
             counts=counts,
             prior=prior,
             weights=empirical_bayes.posterior_sum(prior, counts / size, grid),
@@ -66,8 +128,10 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
 
     return replace(
         empirical_bayes.METHOD,
+        model=PooledModel,
         fit=fit,
-        batches=lambda tally: np.full(tally.n_groups, length_step),
+        footprint=lambda tally, _batch: empirical_bayes.footprint(tally, int(length_step)),
+        batches=lambda tally: np.zeros(tally.n_groups),
         fewest_students=1,
         rough_fit=None,
     )

@@ -10,11 +10,11 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import (
     beta_binomial_masses,
     beta_tail,
+    compound_length,
     compound_levels,
     compound_shift,
     compound_tail,
-    log_choose,
-    log_factorials,
+    hypergeometric,
     normalised,
     safe_log,
 )
@@ -27,9 +27,10 @@ from pandas_mastery.estimators.levels import (
     weighted_tables,
     whole_edges,
 )
-from pandas_mastery.estimators.model import Model, Students
+from pandas_mastery.estimators.model import Figures, Model, Students
 from pandas_mastery.estimators.models.grid import cells_needed, true_scores
 from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.estimators.thinning import thinned
 
 
 def footprint(tally: Tally, length: int) -> float:
@@ -56,9 +57,7 @@ class BetaModel(Model):
         # Given their sum, two forms' scores are hypergeometric whatever the true score is.
         n = self.length
         sums = sliding_window_view(self._stretch(self._masses(2 * n)), n + 1, axis=-1)
-        log_ways = log_choose(n)
-        split = np.exp(log_ways + log_ways[:, None] - sliding_window_view(log_choose(2 * n), n + 1))
-        joint = sums * split
+        joint = sums * hypergeometric(n)
         members = self._members(cuts)
         return normalised(
             cross(self._compound(members), compound_levels(joint, members, self.k)), axis=(-2, -1)
@@ -93,7 +92,25 @@ class BetaModel(Model):
 
     @property
     def effective_length(self) -> Floats:
-        return self.length**2 / (self.length - 2 * self._k)
+        return compound_length(self.length, self._k)
+
+    @property
+    def rounded_length(self) -> float:
+        return np.nan if self.length == self.tally.top else self.length
+
+    def description(self) -> Figures:
+        lower, upper = self.ends or (np.zeros(1), np.ones(1))
+        centre, size = self.centre, np.where(self.dispersion > 0, 1 / self.dispersion, np.nan)
+        variance = centre * (1 - centre) * self.dispersion / (1 + self.dispersion)
+        return {
+            "true_mean": lower + (upper - lower) * centre,
+            "true_sd": (upper - lower) * np.sqrt(variance),
+            "a": centre * size,
+            "b": (1 - centre) * size,
+            "lower": lower,
+            "upper": upper,
+            "k": self._k,
+        }
 
     def students(self, cuts: Cuts) -> Students:
         tally, n = self.tally, self.length
@@ -156,7 +173,7 @@ class BetaModel(Model):
         return np.zeros(self.tally.n_groups) if self.k is None else self.k
 
     def _passing(self, cuts: Cuts) -> Floats:
-        return np.round(cuts.passing * self.length / self.tally.top)
+        return cuts.rounded(self.tally.top, self.length)
 
     def _members(self, cuts: Cuts) -> Floats:
         return membership(whole_edges(self.length), self._passing(cuts) - 0.5)
@@ -176,25 +193,10 @@ class BetaModel(Model):
         lower, upper = self.ends
         rows = masses.reshape(len(masses), -1, masses.shape[-1])
         # Some wrong answers turn right, and then some right answers turn wrong.
-        rows = _thin(rows[..., ::-1], 1 - lower / upper)[..., ::-1]
-        return _thin(rows, upper).reshape(masses.shape)
+        rows = thinned(rows[..., ::-1], 1 - lower / upper)[..., ::-1]
+        return thinned(rows, upper).reshape(masses.shape)
 
 
 def _cell_edges(length: float, cuts: Cuts) -> Floats:
     """Cells of true scores that are narrow beside the error, and that no true cut divides."""
     return np.union1d(true_scores(2 * cells_needed(length))[1], np.clip(cuts.true[0], 0, 1))
-
-
-def _thin(masses: Floats, keep: Floats) -> Floats:
-    """The masses of a count after each unit of it is kept with its group's chance."""
-    changed = np.flatnonzero(keep < 1)
-    if not len(changed):
-        return masses
-    n = masses.shape[-1] - 1
-    logs, count = log_factorials(n), np.arange(n + 1)
-    lost = count[:, None] - count
-    log_ways = np.where(lost >= 0, logs[:, None] - logs - logs[np.abs(lost)], -np.inf)
-    kept, dropped = (safe_log(chance)[changed, None, None] for chance in (keep, 1 - keep))
-    thinned = masses.copy()
-    thinned[changed] = masses[changed] @ np.exp(log_ways + count * kept + np.abs(lost) * dropped)
-    return thinned

@@ -1,7 +1,7 @@
 """The model in which true scores lie on a grid, with any distribution over it."""
 
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 import scipy
@@ -11,6 +11,7 @@ from pandas_mastery.estimators.binomial import beta_tail
 from pandas_mastery.estimators.levels import (
     Cuts,
     between_tails,
+    bin_of,
     by_level,
     cross,
     longer_boundaries,
@@ -19,8 +20,7 @@ from pandas_mastery.estimators.levels import (
     score_edges,
     weighted_tables,
 )
-from pandas_mastery.estimators.model import Model, Students
-from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.estimators.model import Figures, Model, Students
 
 # Groups whose effective lengths are within this ratio of each other share their error matrix.
 LENGTH_RATIO = 1.02
@@ -36,6 +36,14 @@ class Grid:
     node_edges: Floats
     score_edges: Floats
     errors: Floats  # (node, score bin)
+
+    @cached_property
+    def tails(self) -> tuple[Floats, Floats]:
+        """The chances of a score below and above each edge: (node, edge)."""
+        below, above = np.zeros((2, len(self.nodes), len(self.score_edges)))
+        np.cumsum(self.errors, axis=1, out=below[:, 1:])
+        np.cumsum(self.errors[:, ::-1], axis=1, out=above[:, -2::-1])
+        return below, above
 
 
 def true_scores(n_cells: int) -> tuple[Floats, Floats]:
@@ -86,10 +94,10 @@ def grid_for(top: float, length_step: int, tapered: bool) -> Grid:
 @dataclass(frozen=True, kw_only=True)
 class GridModel(Model):
     grid: Grid
-    length: Floats  # effective items, on average over each group
     counts: Floats  # (group, score bin)
     prior: Floats  # (group, node): what is believed of a student whose score is not yet known
     weights: Floats  # (group, node): the true scores that the group's figures describe
+    pull: Floats  # how far `weights` follow a change in the average of the students' posteriors
 
     def retest(self, cuts: Cuts) -> Floats:
         levels = self.node_levels(cuts)
@@ -138,29 +146,20 @@ class GridModel(Model):
         first = membership(edges, cuts.true) if against_truth else levels
         return weighted_tables(np.repeat(self.weights / parts, parts, axis=1), first, levels)
 
-    def resample(self, replicates: int, seed: int) -> Tally:
-        tally, edges = self.tally, self.grid.score_edges
-        # A stream apiece, so that a group's draws do not depend on which others are there.
-        counts = np.concatenate(
-            [
-                np.random.default_rng(seed).multinomial(round(size), own / own.sum(), replicates)
-                for size, own in zip(tally.size, self.score_shares(edges), strict=True)
-            ]
-        )
-        replicate, score_bin = np.nonzero(counts)
-        drawn = replace(
-            tally,
-            group=replicate,
-            score=np.floor((edges[:-1] + edges[1:]) / 2)[score_bin],
-            count=counts[replicate, score_bin].astype(np.float64),
-            n_groups=len(counts),
-            second=None,
-        )
-        if tally.error_variance is None:
-            return drawn
-        # The effective length is a property of the items, so it stays; the reliability varies.
-        error = drawn.room / np.repeat(self.length - 1, replicates) * (1 - 1 / drawn.size)
-        return replace(drawn, error_variance=error, holds_reliability=False)
+    def cell_tables(self, cuts: Cuts, against_truth: bool) -> Floats:
+        tally = self.tally
+        cell = tally.group, bin_of(tally, self.grid.score_edges)
+        if against_truth:
+            true = self._given_score(membership(self.grid.node_edges, cuts.true))[cell]
+            return true[..., :, None] * self._members(cuts)[cell[1]][..., None, :]
+        levels = self.node_levels(cuts)
+        tables = self._given_score(levels[..., :, None] * levels[..., None, :])
+        return np.asarray((tables * self.pull[:, None, None, None, None])[cell])
+
+    def description(self) -> Figures:
+        mean = self.weights @ self.grid.nodes
+        variance = np.maximum(self.weights @ self.grid.nodes**2 - mean**2, 0)
+        return {"true_mean": mean, "true_sd": np.sqrt(variance)}
 
     @property
     def effective_length(self) -> Floats:
@@ -174,10 +173,10 @@ class GridModel(Model):
         return by_level(self.grid.errors, self._members(cuts))
 
     def _given_score(self, values: Floats) -> Floats:
-        """Average (node, classification, level) values over each score bin's posterior."""
+        """Average (node, ...) values over each score bin's posterior."""
         n_groups, n_nodes = self.prior.shape
         weighted = self.prior[:, None, :] * values.reshape(n_nodes, -1).T
         sums: Floats = weighted.reshape(-1, n_nodes) @ self.grid.errors
         sums = sums.reshape(n_groups, *values.shape[1:], -1)
-        sums /= (self.prior @ self.grid.errors)[:, None, None, :]
+        sums /= (self.prior @ self.grid.errors).reshape(n_groups, *[1] * (values.ndim - 1), -1)
         return np.moveaxis(sums, -1, 1)

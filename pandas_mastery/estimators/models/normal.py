@@ -8,7 +8,7 @@ import scipy
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import normalised
 from pandas_mastery.estimators.levels import Cuts, longer_boundaries
-from pandas_mastery.estimators.model import Model, Students
+from pandas_mastery.estimators.model import Figures, Model, Students
 
 _FAR = 40.0  # standard deviations, beyond which no mass is left in double precision
 
@@ -53,6 +53,10 @@ class NormalModel(Model):
         if against_truth:
             return _table(self._true_z(cuts), observed, np.sqrt(true / variance))
         return _table(observed, observed, true / variance)
+
+    def description(self) -> Figures:
+        mean, top = self.tally.mean, self.tally.top
+        return {"true_mean": mean / top, "true_sd": self.sd * np.sqrt(self.correlation) / top}
 
     def _true_z(self, cuts: Cuts) -> Floats:
         return self._z(cuts.true * self.tally.top, (self.sd * np.sqrt(self.correlation))[:, None])

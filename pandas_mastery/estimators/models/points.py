@@ -6,9 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.binomial import binomial_masses, compound_levels, normalised
+from pandas_mastery.estimators.binomial import (
+    binomial_masses,
+    compound_length,
+    compound_levels,
+    normalised,
+)
 from pandas_mastery.estimators.levels import Cuts, membership, whole_edges
-from pandas_mastery.estimators.model import Model, Students
+from pandas_mastery.estimators.model import Figures, Model, Students
 from pandas_mastery.estimators.tally import Tally
 
 
@@ -25,12 +30,24 @@ class PointModel(Model):
     k: Floats
 
     def retest(self, cuts: Cuts) -> Floats:
-        levels = self._levels(cuts.boundaries(discrete=True))
-        return self._average(levels[..., :, None] * levels[..., None, :])
+        return self._average(self.cell_tables(cuts, against_truth=False))
 
     def truth(self, cuts: Cuts) -> Floats:
+        return self._average(self.cell_tables(cuts, against_truth=True))
+
+    def cell_tables(self, cuts: Cuts, against_truth: bool) -> Floats:
         levels = self._levels(cuts.boundaries(discrete=True))
-        return self._average(self._true_levels(cuts)[..., :, None] * levels[..., None, :])
+        first = self._true_levels(cuts) if against_truth else levels
+        return np.asarray(first[..., :, None] * levels[..., None, :])
+
+    @property
+    def effective_length(self) -> Floats:
+        return compound_length(self.tally.top, self.k)
+
+    def description(self) -> Figures:
+        mean = self._average(self.true)
+        variance = self._average((self.true - mean[self.tally.group]) ** 2)
+        return {"true_mean": mean, "true_sd": np.sqrt(variance), "k": self.k}
 
     def score_shares(self, edges: Floats) -> Floats:
         return self._average(self._levels(edges[None, 1:-1]))[:, 0]

@@ -1,0 +1,195 @@
+"""Intervals for the one-test methods, by a delta method that needs few refits.
+
+A fit feels only the first few polynomials of the scores, so the method is refitted a step along
+each of those. What a student adds to a table directly, as by passing, needs no refit, and gives
+the rest of the variance.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.estimators import indices
+from pandas_mastery.estimators.intervals import Interval
+from pandas_mastery.estimators.levels import Cuts, score_edges
+from pandas_mastery.estimators.model import Figures, Method, Model, batches_of, evaluate
+from pandas_mastery.estimators.perturbation import Perturbation
+from pandas_mastery.estimators.tally import Tally
+
+_LEAST_DEGREE, _MOST_DEGREE = 4, 16
+_BENDING = 2  # a smoothed fit bends with the mean and the variance, and hardly with the rest
+# Allows for what the steps leave out: products of polynomials, and the effective length's error.
+_ALLOWANCE = 1.08
+_CELLS_AT_ONCE = 400_000
+
+
+@dataclass(frozen=True)
+class Question:
+    """The figures that need intervals."""
+
+    cuts: Cuts
+    names: frozenset[str]
+    rule: indices.Agreement
+
+    def figures(self, model: Model) -> Figures:
+        found = indices.read(model, self.cuts, self.names, self.rule)
+        return {name: found[name] for name in self.names}
+
+    def shapes(self, prefix: str = "", *leading: int) -> dict[str, tuple[int, ...]]:
+        return {prefix + name: (*leading, self.cuts.count) for name in self.names}
+
+    def slopes(self, model: Model) -> Iterator[tuple[bool, Figures]]:
+        """For the retest table and then the truth's: what each entry adds to each figure."""
+        cuts = self.cuts
+        if names := self.names & indices.OF_RETEST:
+            slopes = indices.agreement_slopes(model.retest(cuts), self.rule)
+            yield False, {name: slopes[name] for name in names}
+        if names := self.names & indices.OF_TRUTH:
+            shape = (model.tally.n_groups, cuts.count, cuts.n_levels, cuts.n_levels)
+            yield True, {name: indices.correctness_slopes(shape)[name] for name in names}
+
+
+class _Refits(NamedTuple):
+    """One figure, by (group or variant, classification)."""
+
+    centred: Floats
+    moved: Floats
+    direct_slopes: Floats
+    direct_rest: Floats
+
+
+def one_test_intervals(
+    method: Method,
+    source: Method,
+    tally: Tally,
+    question: Question,
+    estimates: Figures,
+    confidence: float,
+    advance: Callable[[float], None],
+) -> dict[str, Interval]:
+    """Intervals for `method`, in populations with the scores that `source` fits to each group."""
+    found = {name: np.full((3, *values.shape), np.nan) for name, values in estimates.items()}
+    for groups, held, degree in _blocks(method, tally, question.cuts):
+        block = _intervals(held, source, tally.take(groups), question, degree, confidence)
+        for name, parts in block.items():
+            found[name][:, groups] = parts
+        advance(len(groups) / tally.n_groups)
+    return {
+        name: Interval(
+            np.where(np.isnan(estimates[name]), np.nan, se),
+            np.minimum(low, estimates[name]),
+            np.maximum(high, estimates[name]),
+        )
+        for name, (se, low, high) in found.items()
+    }
+
+
+def _blocks(method: Method, tally: Tally, cuts: Cuts) -> Iterator[tuple[Ints, Method, int]]:
+    """Groups that are refitted together, their method, and the polynomials that they feel."""
+    n_bins = len(score_edges(tally.top)) - 1
+    # More students let a smoothed fit follow more of the scores' shape.
+    felt = 2 * np.floor(np.log2(np.maximum(tally.size, 1)) - 2.5)
+    degrees = np.clip(felt, method.moments or _LEAST_DEGREE, method.moments or _MOST_DEGREE)
+    degrees = np.minimum(degrees, n_bins - 1).astype(np.intp)
+    for batch, alike in batches_of(method, tally):
+        held = _held(method, batch)
+        for degree in set(degrees[alike].tolist()):
+            groups = alike[degrees[alike] == degree]
+            step = max(1, _CELLS_AT_ONCE // (n_bins * (4 * degree + cuts.width * cuts.n_levels)))
+            for start in range(0, len(groups), step):
+                yield groups[start : start + step], held, degree
+
+
+def _held(method: Method, batch: int) -> Method:
+    """A step must not tip a group into another batch, whose errors are rounded otherwise."""
+    return replace(method, batches=lambda tally: np.full(tally.n_groups, float(batch)))
+
+
+def _rough(method: Method) -> Method:
+    return method if method.rough_fit is None else replace(method, fit=method.rough_fit)
+
+
+def _intervals(
+    method: Method, source: Method, tally: Tally, question: Question, degree: int, confidence: float
+) -> dict[str, Interval]:
+    edges, rough = score_edges(tally.top), _rough(method)
+    real = _describe(rough, tally, question, edges)
+    if source.name != method.name:
+        nothing = replace(question, names=frozenset())
+        real["shares"] = _describe(_rough(source), tally, nothing, edges)["shares"]
+    is_known = np.isfinite(real["shares"][:, :1])
+    shares = np.where(is_known, real["shares"], 1 / (len(edges) - 1))
+    steps = Perturbation.of(tally, edges, shares, degree, method.moments or _BENDING)
+    own = _refit(method, steps, question)
+    placed = own if rough is method else _refit(rough, steps, question)
+    t = scipy.special.stdtrit(np.maximum(steps.size - 1, 10), (1 + confidence) / 2)
+    reach = np.multiply.outer([-_ALLOWANCE, _ALLOWANCE], np.where(is_known, t, np.nan))
+    own_reach = _ALLOWANCE * scipy.special.ndtri((1 + np.array([-1, 1]) * confidence) / 2)
+    intervals = {}
+    for name in question.names:
+        slopes, bending = steps.responses(own[name].centred, own[name].moved)
+        se = np.sqrt((slopes**2).sum(axis=1) + bending + own[name].direct_rest)
+        ends = _to_angle(real[name]) + reach * _angular_error(steps, placed[name])
+        ends = np.sin(np.clip(ends, 0, np.pi / 2)) ** 2
+        # Figures for these very students have no sampling error, except through their prior.
+        doubt = real[f"doubt {name}"]
+        own_se = np.sqrt(doubt + ((slopes - own[name].direct_slopes) ** 2).sum(axis=1))
+        own_ends = np.clip(real[name] + np.multiply.outer(own_reach, own_se), 0, 1)
+        ends = np.where(np.isnan(doubt), ends, own_ends)
+        se = np.where(np.isnan(doubt), se, own_se)
+        intervals[name] = Interval(np.where(is_known, se, np.nan), *ends)
+    return intervals
+
+
+def _describe(method: Method, tally: Tally, question: Question, edges: Floats) -> Figures:
+    """The real groups' figures, the doubt in those that are of true scores, and fitted scores."""
+
+    def describe(model: Model) -> Figures:
+        found = question.figures(model) | {"shares": model.score_shares(edges)}
+        for against_truth, each in question.slopes(model):
+            for name, slopes in each.items():
+                variance = model.true_score_variance(question.cuts, slopes, against_truth)
+                if variance is not None:
+                    found[f"doubt {name}"] = variance
+        return found
+
+    shapes = question.shapes() | question.shapes("doubt ") | {"shares": (len(edges) - 1,)}
+    return evaluate(method, tally, describe, shapes, question.cuts.width).figures
+
+
+def _refit(method: Method, steps: Perturbation, question: Question) -> dict[str, _Refits]:
+    cuts, n_bins = question.cuts, steps.shares.shape[-1]
+
+    def with_direct_effects(model: Model) -> Figures:
+        found = question.figures(model)
+        for against_truth, each in question.slopes(model):
+            if (tables := model.cell_tables(cuts, against_truth)) is not None:
+                tables = tables.reshape(-1, n_bins, *tables.shape[1:])
+                for name, slopes in each.items():
+                    found[f"direct {name}"] = np.einsum("gxcab,gcab->gxc", tables, slopes)
+        return found
+
+    shapes = question.shapes() | question.shapes("direct ", n_bins)
+    centred = evaluate(method, steps.centred, with_direct_effects, shapes, cuts.width).figures
+    moved = evaluate(method, steps.moved, question.figures, question.shapes(), cuts.width).figures
+    return {
+        name: _Refits(
+            centred[name], moved[name], *steps.split(np.nan_to_num(centred[f"direct {name}"]))
+        )
+        for name in question.names
+    }
+
+
+def _angular_error(steps: Perturbation, refits: _Refits) -> Floats:
+    slopes, bending = steps.responses(_to_angle(refits.centred), _to_angle(refits.moved))
+    rest = refits.direct_rest / np.maximum(4 * refits.centred * (1 - refits.centred), 1e-12)
+    return np.asarray(np.sqrt((slopes**2).sum(axis=1) + bending + rest))
+
+
+def _to_angle(shares: Floats) -> Floats:
+    """The arcsine scale, on which a share's error hardly depends on its size."""
+    return np.asarray(np.arcsin(np.sqrt(np.clip(shares, 0, 1))))
