@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.registration import register
 
+__version__ = "0.2.0"
+
 __all__ = [
+    "Assessment",
     "MasteryAccessor",
     "MasteryError",
     "abs_diff",
@@ -29,6 +32,8 @@ __all__ = [
     "null_distribution",
     "permutation_test",
     "plot",
+    "read",
+    "read_long",
     "reliability",
     "same",
     "scaling",
@@ -56,6 +61,7 @@ if TYPE_CHECKING:
         scaling,
     )
     from pandas_mastery.decisions import (
+        Assessment,
         accuracy,
         classify,
         compare_methods,
@@ -66,6 +72,8 @@ if TYPE_CHECKING:
         items_needed,
         kappa,
         model_fit,
+        read,
+        read_long,
         reliability,
         score,
         summary,

@@ -1,39 +1,21 @@
 """Binds the public functions to their data, as the methods of `.mastery`."""
 
-from pandas_mastery import confirmatory, decisions, plotting
-from pandas_mastery.decisions.public import Bound, method
+from pandas_mastery import confirmatory, decisions
+from pandas_mastery.decisions.assessment import DecisionMethods
+from pandas_mastery.decisions.public import method
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.plotting.accessor import Plots
 from pandas_mastery.reading import description
 
 
-class Plots(Bound):
-    """Each plot takes `ax=` and returns the Axes."""
+class ReadingMethods(DecisionMethods):
+    """What `.mastery` has on pandas and on Dask alike."""
 
-    cuts = method(plotting.cuts)
-    groups = method(plotting.groups)
-    students = method(plotting.students)
-    crosstab = method(plotting.crosstab)
-    fit = method(plotting.fit)
-    methods = method(plotting.methods)
-    permutation = method(plotting.permutation)
-    configuration = method(plotting.configuration)
+    read = method(decisions.read)
+    read_long = method(decisions.read_long)
 
 
-class TallyMethods(Bound):
-    """The methods that need only the tally, and so run on Dask too."""
-
-    consistency = method(decisions.consistency)
-    kappa = method(decisions.kappa)
-    accuracy = method(decisions.accuracy)
-    summary = method(decisions.summary)
-    crosstab = method(decisions.crosstab)
-    classify = method(decisions.classify)
-    reliability = method(decisions.reliability)
-    model_fit = method(decisions.model_fit)
-    fitted_scores = method(decisions.fitted_scores)
-    items_needed = method(decisions.items_needed)
-
-
-class MasteryAccessor(TallyMethods):
+class MasteryAccessor(ReadingMethods):
     """Would pass/fail decisions repeat, are they right, and does a grouping explain the data?"""
 
     compare_methods = method(decisions.compare_methods)
@@ -49,7 +31,13 @@ class MasteryAccessor(TallyMethods):
         return Plots(self._data)
 
     def __repr__(self) -> str:
-        return description.as_text(description.describe(self._data))  # type: ignore[arg-type]
+        return description.as_text(self._facts())
 
     def _repr_html_(self) -> str:
-        return description.as_html(description.describe(self._data))  # type: ignore[arg-type]
+        return description.as_html(self._facts())
+
+    def _facts(self) -> dict[str, str]:
+        try:
+            return description.describe(self.read().exams)
+        except MasteryError as error:
+            return {"Not recognised": str(error)}

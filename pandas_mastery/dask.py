@@ -6,16 +6,18 @@ Dask frame.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.accessor import TallyMethods
+from pandas_mastery.accessor import ReadingMethods
 from pandas_mastery.errors import MasteryError, show
 from pandas_mastery.frames.groups import By, split
-from pandas_mastery.frames.source import Part, Source
-from pandas_mastery.frames.survey import SAMPLE_ROWS, Survey, thin
+from pandas_mastery.frames.source import Part, Source, Unopened
+from pandas_mastery.reading.sample import SAMPLE_ROWS, stride
 
 try:
     import dask.dataframe as dd
@@ -28,19 +30,29 @@ except ImportError as error:
 
 T = TypeVar("T")
 
+_LEAST_FROM_A_PARTITION = 50
+
 
 class DaskSource(Source):
-    def __init__(self, frame: Any, by: By = None) -> None:
+    def __init__(self, frame: Any, by: By) -> None:
         keys = by if isinstance(by, list) else [by]
         if any(isinstance(key, dd.Series | pd.Series | np.ndarray | pd.Grouper) for key in keys):
             raise MasteryError(f"With Dask, by= takes names of columns, not {show(by)}.")
-        self._frame, self._by = frame, by
-        _, groups = split(frame._meta, by)
-        self.key_names = groups.key_names
-        self.survey = Survey(frame.columns.tolist(), self._sample)
+        self._frame, self._by = frame.copy(), by
+        self._outline = Part(*split(frame._meta, by), is_whole=False)
 
-    def grouped_by(self, by: By) -> Source:
-        return self if by is None else DaskSource(self._frame, by)
+    @property
+    def outline(self) -> Part:
+        return self._outline
+
+    @cached_property
+    def in_hand(self) -> Part:
+        rows = max(SAMPLE_ROWS // self._frame.npartitions, _LEAST_FROM_A_PARTITION)
+        thinned = self._frame.map_partitions(
+            lambda partition: partition.iloc[stride(len(partition), rows)].copy(),
+            meta=self._frame._meta,
+        )
+        return Part(*split(thinned.compute(), self._by), is_whole=False)
 
     def fold(self, measure: Callable[[Part], T], add: Callable[[list[T]], T]) -> T:
         on_part = _on_part(measure, self._by)
@@ -52,22 +64,27 @@ class DaskSource(Source):
         result: T = total.compute()["box"].iloc[0]
         return result
 
-    def transform(self, change: Callable[[Part], pd.DataFrame]) -> Any:
+    def transform(self, change: Callable[[Part], pd.DataFrame]) -> pd.DataFrame:
         on_part = _on_part(change, self._by)
-        return self._frame.map_partitions(on_part, meta=on_part(self._frame._meta))
+        changed = self._frame.map_partitions(on_part, meta=on_part(self._frame._meta))
+        return cast("pd.DataFrame", changed)
 
-    def _sample(self) -> pd.DataFrame:
-        rows = max(SAMPLE_ROWS // self._frame.npartitions, 20)
-        sample: pd.DataFrame = self._frame.map_partitions(
-            lambda partition: thin(partition, rows).copy(), meta=self._frame._meta
-        ).compute()
-        return sample
+    def concat(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
+        return cast("pd.DataFrame", dd.concat(frames))  # type: ignore[no-untyped-call]
+
+    def of(self, frame: Any, by: By) -> Source:
+        return DaskSource(frame, by)
+
+    def together(self, position: int) -> Source:
+        if position >= len(self.outline.headers):
+            return DaskSource(self._frame.shuffle(on_index=True), self._by)
+        return DaskSource(self._frame.shuffle(on=self.outline.headers[position]), self._by)
 
 
 def _on_part(work: Callable[[Part], T], by: By) -> Callable[[pd.DataFrame], T]:
     def run(partition: pd.DataFrame) -> T:
         with np.errstate(all="ignore"):
-            return work(Part(*split(partition, by)))
+            return work(Part(*split(partition, by), is_whole=False))
 
     return run
 
@@ -79,12 +96,22 @@ def _boxed(value: object) -> pd.DataFrame:
     return pd.DataFrame({"box": box}, dtype=object)
 
 
+@dataclass(frozen=True)
+class _DaskFrame(Unopened):
+    """Dask keeps the accessor while the frame changes in place, so each call looks afresh."""
+
+    frame: Any
+
+    def open(self, by: By) -> Source:
+        return DaskSource(self.frame, by)
+
+
 @register_dataframe_accessor("mastery")  # type: ignore[no-untyped-call]
-class DaskAccessor(TallyMethods):
-    """The methods of `DataFrame.mastery` that need only the tally, and `classify`."""
+class DaskAccessor(ReadingMethods):
+    """The methods of `DataFrame.mastery` that need only sums over the rows, and `classify`."""
 
     def __init__(self, frame: Any) -> None:
-        super().__init__(DaskSource(frame))
+        super().__init__(_DaskFrame(frame))
 
     def __repr__(self) -> str:
-        return ".mastery on a Dask frame. To see what is recognised, print frame.head(100).mastery"
+        return ".mastery on a Dask frame. To see what is recognised, print frame.mastery.read()"

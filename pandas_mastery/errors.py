@@ -1,4 +1,4 @@
-"""The one exception that the package raises, and the wording that keeps its messages short."""
+"""The exception that the package raises, and the wording that keeps its messages short."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -15,6 +15,24 @@ class MasteryError(ValueError):
     """Input that cannot be read. The message names the cause and the call that mends it."""
 
 
+class Question(MasteryError):
+    """A frame with several readings. `offers` has each one's condition and the code to paste.
+
+    The code is either keywords to add to the call, or an expression in `df`.
+    """
+
+    def __init__(self, finding: str, offers: Iterable[tuple[str, str]] = ()) -> None:
+        super().__init__(finding)
+        self.finding, self.offers = finding, list(offers)
+
+    def __str__(self) -> str:
+        lines = [
+            f"  {condition}, {'use' if code.startswith('df') else 'pass'} {code}"
+            for condition, code in self.offers
+        ]
+        return "\n".join([self.finding, *lines])
+
+
 def show(value: object) -> str:
     """Write a label or a cell as the user would type it, cut short if it is long."""
     if isinstance(value, np.number | np.bool_ | np.str_):
@@ -23,6 +41,11 @@ def show(value: object) -> str:
         value = int(value)
     text = repr(value)
     return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 4]}...{text[-1]}"
+
+
+def literal(value: object) -> str:
+    """Write a label in full, as code."""
+    return repr(value.item() if isinstance(value, np.generic) else value)
 
 
 def listing(values: Collection[object], most: int = 5) -> str:

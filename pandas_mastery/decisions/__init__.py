@@ -1,6 +1,7 @@
 """The public functions on pass/fail decisions: frame in, tidy frame out."""
 
 from pandas_mastery.decisions.agreement import accuracy, consistency, kappa, summary
+from pandas_mastery.decisions.assessment import Assessment, read, read_long
 from pandas_mastery.decisions.coefficients import reliability
 from pandas_mastery.decisions.comparison import compare_methods
 from pandas_mastery.decisions.crosstabs import crosstab
@@ -11,6 +12,7 @@ from pandas_mastery.decisions.scoring import score
 from pandas_mastery.decisions.students import classify
 
 __all__ = [
+    "Assessment",
     "accuracy",
     "classify",
     "compare_methods",
@@ -21,6 +23,8 @@ __all__ = [
     "items_needed",
     "kappa",
     "model_fit",
+    "read",
+    "read_long",
     "reliability",
     "score",
     "summary",

@@ -17,17 +17,17 @@ from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
 from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
 from pandas_mastery.estimators.tally import Tally
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts, same_shares
-from pandas_mastery.reading.keywords import UngroupedReading
-from pandas_mastery.reading.reader import read
+from pandas_mastery.reading.cuts import CutList, CutScores, Levels, same_shares
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.keywords import Reading
+from pandas_mastery.reading.record import Readable, record_of
 
 _MOST_MARKS = 10**9
 
 
 @public
 def compare_methods(
-    data: Data,
+    data: Readable,
     cut: CutList = None,
     sizes: int | Iterable[int] = (30, 300),
     replications: int = 50,
@@ -35,8 +35,7 @@ def compare_methods(
     levels: Levels = None,
     method: MethodNames = "all",
     rng: Seed = None,
-    by: By = None,
-    **reading: Unpack[UngroupedReading],
+    **reading: Unpack[Reading],
 ) -> pd.DataFrame:
     """See how far each method's estimates fall from the agreement between two real forms.
 
@@ -47,18 +46,20 @@ def compare_methods(
 
     Parameters
     ----------
-    %(data)s
-    %(cut)s
+    data : DataFrame, Series, groupby or Assessment
+        Two forms, or one set of items.
+    cut, levels
+        As in `summary`.
     sizes : int or list, default (30, 300)
         The numbers of students in a sample.
     replications : int, default 50
         The number of samples of each size.
-    %(levels)s
     method : str or list, default "all"
         Any of the methods of `consistency`.
-    %(rng)s
-    %(by)s
-    %(reading)s
+    rng : int or Generator, optional
+        Seeds the sampling.
+    **reading
+        What the frame holds, and `by`. See `read`.
 
     Returns
     -------
@@ -80,12 +81,26 @@ def compare_methods(
 
     As the report found, one test gives a class a steadier estimate than two do.
     """
-    sizes = [
+    each = [
         require_whole("sizes", n, 2) for n in (sizes if isinstance(sizes, Iterable) else [sizes])
     ]
     replications = require_whole("replications", replications)
-    original = read(data, by, reading)
-    exam, sheet, codes = as_two_forms(original)
+    random = require_generator(rng)
+    return record_of(data, reading).stack(
+        lambda exam: _experiment(exam, cut, levels, method, each, replications, random)
+    )
+
+
+def _experiment(
+    original: Exam,
+    cut: CutList,
+    levels: Levels,
+    method: MethodNames,
+    sizes: list[int],
+    replications: int,
+    random: np.random.Generator,
+) -> pd.DataFrame:
+    exam, sheet = as_two_forms(original)
     marks = exam.tally.n_groups * replications * sum(sizes) * (len(sheet.forms[0].points) + 20)
     if not 0 < marks <= _MOST_MARKS:
         raise MasteryError(
@@ -93,16 +108,16 @@ def compare_methods(
             "Pass fewer groups, sizes or replications."
         )
     if exam is original or (cut is None and levels is None):
-        cut_scores = read_cuts(exam.scale, cut, levels)
+        cut_scores = exam.cut_scores(cut, levels)
     else:
-        cut_scores = same_shares(read_cuts(original.scale, cut, levels), exam.scale)
-    methods, random = choose_methods(exam, method), require_generator(rng)
+        cut_scores = same_shares(original.cut_scores(cut, levels), exam.scale)
+    methods = choose_methods(exam, method)
 
     shape = (exam.tally.n_groups, cut_scores.cuts.count, len(methods), len(sizes))
     parameter = _consistency([TWO_FORMS_DEFAULT], exam.tally, cut_scores)
     mean, rmse, lost = np.empty(shape), np.empty(shape), np.empty(shape, dtype=np.bool_)
     for place, size in enumerate(sizes):
-        samples = draw_samples(exam, sheet, codes, size, replications, random)
+        samples = draw_samples(exam, sheet, size, replications, random)
         estimates = _consistency(methods, samples, cut_scores).reshape(shape[0], -1, *shape[1:3])
         defined = np.isfinite(estimates).sum(axis=1)
         mean[..., place] = np.nansum(estimates, axis=1) / defined

@@ -5,52 +5,50 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Array, Floats, Ints
+from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.groups import Groups
-from pandas_mastery.frames.source import FrameSource
+from pandas_mastery.reading.checking import item_points
 from pandas_mastery.reading.counting import count
+from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.marks import Marks
-from pandas_mastery.reading.reader import Exam, to_tally
 from pandas_mastery.reading.sheet import Sheet
+from pandas_mastery.reading.tallying import to_tally
 
 
-def as_two_forms(exam: Exam) -> tuple[Exam, Sheet, Ints]:
-    """Return a exam of two forms, its sheet and each row's group, halving the test if need be."""
-    if not isinstance(exam.source, FrameSource):
+def as_two_forms(exam: Exam) -> tuple[Exam, Sheet]:
+    """Return an exam of two forms and its sheet, halving the test if need be."""
+    if not exam.source.outline.is_whole:
         raise MasteryError("compare_methods samples rows, so it needs a pandas frame.")
-    part, layout, scale = exam.source.part, exam.layout, exam.scale
-    sheet, groups = part.sheet(layout), part.groups.among(exam.counts.keys)
-    if len(layout.forms) == 2:
-        return exam, sheet, groups.codes
-    n_items = len(layout.forms[0])
-    # Each item's points are known if the highest marks make up the test's total.
-    worths = np.full(n_items, scale.step) if scale.right_wrong else exam.counts.highest
-    halves: list[list[int]] = [[], []]
-    if layout.itemised and scale.low == 0 and np.isclose(worths.sum(), scale.high):
-        halves = matched_halves(exam.counts.item_sums.sum(axis=0), worths)
-    if len(halves[0]) < 2:
+    sheet = exam.sheet_of(exam.source.in_hand)
+    if exam.has_two_forms:
+        return exam, sheet
+    is_one_test = exam.n_items and exam.n_items == len(exam.item_names)
+    points = item_points(exam) if is_one_test else None
+    halves = [[], []] if points is None else matched_halves(exam.counts.item_sums.sum(0), points)
+    if points is None or len(halves[0]) < 2:
         raise MasteryError(
             "compare_methods needs forms=[first, second] (two columns of scores, or two lists of "
-            "items), or else items to cut into halves: at least two pairs of equal worth, whose "
-            "highest marks add up to the test's total."
+            "items), or else items that all were given, to cut into halves: at least two pairs of "
+            "equal worth, whose points are known."
         )
     if exam.keywords.reliability is not None:
         raise MasteryError("reliability= describes the whole test, not its halves. Leave it out.")
-    sheet = replace(sheet, forms=[_marks(sheet.forms[0].points[half]) for half in halves])
-    counts = replace(count(sheet, groups, itemised=True), left_out=exam.counts.left_out)
+    forms = [_marks(sheet.forms[0].points[half]) for half in halves]
+    sheet = replace(sheet, forms=forms, graded=None)
     note = (
         f"the forms are halves of {len(halves[0])} items, matched on difficulty; cuts are on a half"
     )
+    high = len(halves[0]) * exam.scale.step if exam.scale.right_wrong else points[halves[0]].sum()
     halved = replace(
         exam,
-        layout=replace(layout, forms=[[layout.forms[0][i] for i in half] for half in halves]),
-        counts=counts,
-        scale=replace(scale, high=round(float(worths[halves[0]].sum()), 9)),
+        layout=replace(exam.layout, forms=halves),
+        counts=replace(count(sheet, itemised=True), left_out=exam.counts.left_out),
+        scale=replace(exam.scale, high=round(float(high), 9)),
         frame_note="; ".join(filter(None, [note, exam.frame_note])),
     )
-    return halved, sheet, groups.codes
+    return halved, sheet
 
 
 def matched_halves(easiness: Floats, worths: Floats) -> list[list[int]]:
@@ -76,26 +74,27 @@ def matched_halves(easiness: Floats, worths: Floats) -> list[list[int]]:
 
 
 def draw_samples(
-    exam: Exam, sheet: Sheet, codes: Ints, size: int, replications: int, rng: np.random.Generator
+    exam: Exam, sheet: Sheet, size: int, replications: int, rng: np.random.Generator
 ) -> Tally:
     """Sample each group's students with replacement; every sample is a group of the tally."""
-    weights = sheet.present * (1.0 if sheet.weights is None else sheet.weights)
+    weights = sheet.present * (1.0 if sheet.mass is None else sheet.mass)
     rows = np.flatnonzero(weights)
-    rows = rows[np.argsort(codes[rows], kind="stable")]
-    students = exam.tally.size[:, None]
+    rows = rows[np.argsort(sheet.groups.codes[rows], kind="stable")]
+    mass = np.bincount(sheet.groups.codes[rows], weights[rows], exam.counts.n_groups)[:, None]
     # Draws are shared, so that a group gets the samples that it would get alone.
-    places = np.cumsum(students)[:, None] - students * (1 - rng.random(replications * size))
-    drawn = rows[
-        np.minimum(
-            np.searchsorted(np.cumsum(weights[rows]), places.ravel(), "right"), len(rows) - 1
-        )
-    ]
-    present = np.repeat(students[:, 0] > 0, replications * size)
-    sample = Sheet([_marks(form.points[:, drawn] * present) for form in sheet.forms], present)
-    n_samples = len(students) * replications
+    places = np.cumsum(mass)[:, None] - mass * (1 - rng.random(replications * size))
+    found = np.searchsorted(np.cumsum(weights[rows]), places.ravel(), "right")
+    drawn = rows[np.minimum(found, len(rows) - 1)]
+    present = np.repeat(mass[:, 0] > 0, replications * size)
+    n_samples = len(mass) * replications
     groups = Groups(np.repeat(np.arange(n_samples), size), pd.RangeIndex(n_samples))
-    counts = count(sample, groups, itemised=exam.layout.itemised)
-    return to_tally(counts, exam.scale, exam.keywords)
+    forms = [_marks(form.points[:, drawn] * present) for form in sheet.forms]
+    counts = count(Sheet(forms, present, groups), itemised=exam.layout.itemised)
+    # A stated reliability is the population's, and each sample is given it.
+    stated = (
+        None if exam.keywords.reliability is None else exam.tally.reliability.repeat(replications)
+    )
+    return to_tally(counts, exam.scale, stated, exam.keywords.ddof)
 
 
 def _marks(points: Array) -> Marks:

@@ -1,7 +1,7 @@
 """Marks raw answers against a key."""
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,16 +11,17 @@ from pandas_mastery.arrays import Array
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import ABSENCES, distinct_cells, is_blank, tidy_text
 from pandas_mastery.frames.columns import find_column, find_columns
-from pandas_mastery.frames.groups import Data, split
-from pandas_mastery.frames.mishaps import refuse_misloaded
-from pandas_mastery.frames.recognition import find_answers
-from pandas_mastery.frames.survey import Survey
+from pandas_mastery.frames.groups import Data, Series
+from pandas_mastery.frames.loading import refuse_misloaded
+from pandas_mastery.frames.source import FrameSource
+from pandas_mastery.reading.inference.answers import find_answers
 from pandas_mastery.reading.keywords import Columns
+from pandas_mastery.reading.sample import Sample
 
-Key: TypeAlias = "Mapping[Any, Any] | pd.Series[Any] | str | list[Any]"
+Key: TypeAlias = Mapping[Any, object] | Series | str | Sequence[object]
 
 
-def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFrame:
+def score(data: Data, key: Key, *, items: Columns | None = None) -> pd.DataFrame:
     """Turn the keyed columns of answers into 1 for right and 0 for wrong.
 
     Case and spaces are ignored, and blanks stay blank. So do remarks such as "absent".
@@ -49,12 +50,12 @@ def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFra
     1   1  NaN
     2   0  1.0
     """
-    frame, _ = split(data)
-    survey = Survey.of(frame)
+    sample = Sample(FrameSource(data, None))
+    frame = sample.part.frame
     try:
-        right = _read_key(survey, key, items)
+        right = _read_key(sample, key, items)
     except MasteryError:
-        refuse_misloaded(survey)
+        refuse_misloaded(frame)
         raise
     marks = {p: _mark(frame.iloc[:, p], answers) for p, answers in right.items()}
     unmatched = [
@@ -64,7 +65,7 @@ def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFra
     if sum((marks[p] == 0).sum() for p in unmatched) >= 10 and 2 * len(unmatched) > len(marks):
         first = unmatched[0]
         raise MasteryError(
-            f"Nobody gave the keyed answer in {listing([survey.names[p] for p in unmatched], 3)}: "
+            f"Nobody gave the keyed answer in {listing(frame.columns[unmatched], 3)}: "
             f"the key has {listing(sorted(right[first]))} where the answers are "
             f"{listing(distinct_cells(frame.iloc[:, first])[1])}. Write the key as the answers are "
             "written, and check that the frame is not scored already."
@@ -75,8 +76,8 @@ def score(data: Data, key: Key, *, items: "Columns | None" = None) -> pd.DataFra
     return scored
 
 
-def _read_key(survey: Survey, key: object, items: "Columns | None") -> dict[int, set[str]]:
-    names = survey.names
+def _read_key(sample: Sample, key: object, items: Columns | None) -> dict[int, set[str]]:
+    names = sample.headers
     in_order = isinstance(key, pd.Series) and isinstance(key.index, pd.RangeIndex)
     if isinstance(key, Mapping | pd.Series) and not (in_order and not set(key.index) <= set(names)):  # type: ignore[union-attr]
         if items is not None:
@@ -91,9 +92,14 @@ def _read_key(survey: Survey, key: object, items: "Columns | None") -> dict[int,
             if isinstance(key, str)
             else list(np.atleast_1d(key) if isinstance(key, np.ndarray) else key)
         )
-        positions = find_answers(survey) if items is None else find_columns(names, items, "items")
+        letters = re.findall(r"[^\s,;|/](?:[|/][^\s,;|/])*", key) if isinstance(key, str) else []
+        positions = (
+            find_answers(sample, {len(answers), len(letters)})
+            if items is None
+            else find_columns(names, items, "items")
+        )
         if isinstance(key, str) and len(answers) != len(positions):
-            answers = re.findall(r"[^\s,;|/](?:[|/][^\s,;|/])*", key)
+            answers = letters
         if len(answers) != len(positions):
             raise MasteryError(
                 f"The key has {len(answers)} answers for {len(positions)} columns "

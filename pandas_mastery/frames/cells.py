@@ -6,17 +6,21 @@ from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Ints, Mask
 
+Cells: TypeAlias = "pd.Series[Any] | pd.api.extensions.ExtensionArray | Array"
+
 _BLANKS = {
     *["", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "."],
     *["na", "n/a", "#n/a", "<na>", "nan", "null", "<unanswered>"],
 }
+_BLANK_TEXT = re.compile(rf"\s*(?:{'|'.join(map(re.escape, sorted(_BLANKS)))})\s*", re.IGNORECASE)
+_LOOPED_UP_TO = 2000  # cells; above it, pandas' string methods repay their fixed cost
 ABSENCES = {
     *["absent", "abs", "ex", "excused", "exempt", "missing", "incomplete"],
     *["no show", "not tested", "not taken", "did not sit"],
@@ -67,19 +71,20 @@ class Numbers:
     out_of: float = math.nan  # the maximum that cells such as "3 / 5" or "60%" state
 
 
-def numeric_array(column: "pd.Series[Any]") -> Array | None:
+def numeric_array(column: Cells) -> Array | None:
     """Return a column of a numeric or boolean dtype, uncopied where pandas allows."""
     dtype = column.dtype
     if dtype.kind not in "biuf":
         return None
     if isinstance(dtype, np.dtype):
-        return np.asarray(column.values)
-    if column.hasnans or not hasattr(dtype, "numpy_dtype"):
-        return column.to_numpy(dtype=np.float64, na_value=np.nan)
-    return column.to_numpy(dtype=dtype.numpy_dtype)
+        return np.asarray(column)
+    nullable = pd.Series(column, copy=False)
+    if nullable.hasnans or not hasattr(dtype, "numpy_dtype"):
+        return nullable.to_numpy(dtype=np.float64, na_value=np.nan)
+    return nullable.to_numpy(dtype=dtype.numpy_dtype)
 
 
-def read_numbers(column: "pd.Series[Any]", *, thousands: bool = True) -> Numbers:
+def read_numbers(column: Cells, *, thousands: bool = True) -> Numbers:
     """Read a column's cells as numbers.
 
     "1,200" is ambiguous, and so unreadable, unless `thousands=False` says that no cell can
@@ -102,13 +107,36 @@ def read_numbers(column: "pd.Series[Any]", *, thousands: bool = True) -> Numbers
     return Numbers(np.where(unreadable, np.nan, value)[codes], unreadable[codes], stated)
 
 
-def distinct_cells(column: "pd.Series[Any]") -> tuple[Ints, list[object]]:
+def distinct_cells(column: Cells) -> tuple[Ints, list[object]]:
     """Number a column's distinct cells, so that each is read once. Blanks get -1."""
     try:
-        codes, cells = pd.factorize(column)
+        codes, cells = pd.factorize(column)  # type: ignore[arg-type]
     except (TypeError, NotImplementedError):  # lists and the like cannot be hashed
-        codes, cells = pd.factorize(column.astype(object).map(str, na_action="ignore"))
+        return distinct_cells(pd.Series(column, dtype=object).map(str, na_action="ignore"))
     return codes, cells.tolist()
+
+
+def holds_text(column: Cells) -> bool:
+    """Whether the dtype allows text."""
+    return column.dtype.kind in "OUS"
+
+
+def blank_cells(column: Cells) -> Mask:
+    """Find the cells that are missing, or one of the ways to write nothing."""
+    blank = np.array(pd.isna(column), dtype=np.bool_)
+    if holds_text(column):
+        blank[matching_cells(column, _BLANK_TEXT)] = True
+    return blank
+
+
+def matching_cells(column: Cells, pattern: "re.Pattern[str]") -> Ints:
+    """Return the rows whose text is wholly a match, ignoring case."""
+    if len(column) > _LOOPED_UP_TO and column.dtype != object and column.dtype != "category":
+        texts = pd.Series(column, copy=False).str
+        return np.flatnonzero(texts.match(f"(?:{pattern.pattern})$", case=False, na=False))
+    cells = column.tolist()
+    found = [row for row, c in enumerate(cells) if isinstance(c, str) and pattern.fullmatch(c)]
+    return np.array(found, dtype=np.intp)
 
 
 def tidy_text(cell: object) -> str:

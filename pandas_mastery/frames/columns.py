@@ -1,17 +1,17 @@
 """Finds the columns that a keyword names, and writes the keyword that would name given ones."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
 
-from pandas_mastery.errors import MasteryError, listing, show, suggestion
+from pandas_mastery.errors import MasteryError, listing, literal, show, suggestion
 from pandas_mastery.frames import headers
 from pandas_mastery.frames.cells import tidy_text
 
 _LONGEST_OFFER = 400
 
 
-def matching(names: list[Hashable], wanted: object) -> list[int]:
+def matching(names: Sequence[Hashable], wanted: object) -> list[int]:
     """Return the positions of a name, ignoring case and spaces if nothing matches exactly."""
     if not isinstance(wanted, Hashable):
         return []
@@ -19,7 +19,7 @@ def matching(names: list[Hashable], wanted: object) -> list[int]:
     return exact or [p for p, name in enumerate(names) if tidy_text(name) == tidy_text(wanted)]
 
 
-def find_column(names: list[Hashable], wanted: object, keyword: str) -> int:
+def find_column(names: Sequence[Hashable], wanted: object, keyword: str) -> int:
     """Return the position of the one column that a keyword names."""
     found = matching(names, wanted)
     if not found:
@@ -30,13 +30,16 @@ def find_column(names: list[Hashable], wanted: object, keyword: str) -> int:
 
 
 def find_columns(
-    names: list[Hashable], wanted: object, keyword: str, exclude: Collection[int] = ()
+    names: Sequence[Hashable], wanted: object, keyword: str, exclude: Collection[int] = ()
 ) -> list[int]:
     """Return the positions of a list of names, or of those that match a regex."""
     if isinstance(wanted, str | re.Pattern):
         return _by_pattern(names, wanted, keyword, exclude)
-    if not isinstance(wanted, Iterable) or isinstance(wanted, bytes):
-        raise MasteryError(f"{keyword}= takes a list of columns or a regex, not {show(wanted)}.")
+    if not isinstance(wanted, Iterable) or isinstance(wanted, bytes | Mapping):
+        hint = " For standards, pass subtests=." if isinstance(wanted, Mapping) else ""
+        raise MasteryError(
+            f"{keyword}= takes a list of columns or a regex, not {show(wanted)}.{hint}"
+        )
     places: dict[str, list[int]] = {}
     for position, name in enumerate(names):
         places.setdefault(str(name), []).append(position)
@@ -53,8 +56,8 @@ def find_columns(
     return list(positions)
 
 
-def items_argument(names: list[Hashable], positions: list[int]) -> str:
-    """Write a value for `items=` that selects just these columns."""
+def items_argument(names: Sequence[Hashable], positions: list[int]) -> str:
+    """Write a regex or a list that selects just these columns."""
     texts = [str(names[p]) for p in positions]
     shapes = dict.fromkeys(re.sub(r"\d+", r"\\d+", _escape(text)) for text in texts)
     start, end = _shared_start(texts), _shared_start([text[::-1] for text in texts])[::-1]
@@ -73,7 +76,10 @@ def items_argument(names: list[Hashable], positions: list[int]) -> str:
     offer = offer if len(offer) <= 120 else min([*offers, listed], key=len)
     if len(offer) <= _LONGEST_OFFER:
         return offer
-    return f"[{show(names[positions[0]])}, ..., {show(names[positions[-1]])}]"
+    first, last = positions[0], positions[-1] + 1
+    between = sorted(set(range(first, last)) - set(positions))
+    dropped = f".drop([{', '.join(literal(names[p]) for p in between)}])" if between else ""
+    return min(offer, f"df.columns[{first}:{last}]{dropped}", key=len)
 
 
 def _shared_start(texts: list[str]) -> str:
@@ -86,7 +92,10 @@ def _escape(text: str) -> str:
 
 
 def _by_pattern(
-    names: list[Hashable], pattern: "str | re.Pattern[str]", keyword: str, exclude: Collection[int]
+    names: Sequence[Hashable],
+    pattern: "str | re.Pattern[str]",
+    keyword: str,
+    exclude: Collection[int],
 ) -> list[int]:
     try:
         exact = re.compile(pattern)
@@ -107,12 +116,16 @@ def _by_pattern(
             for p in near
             if not found or (headers.stem(names[p]) in stems and tidy_text(names[p]) not in taken)
         }
+    # A key is no item, unless it is one of the numbered items, as in by="q3".
+    if keys := [p for p in exclude if p < len(names) and exact.search(str(names[p]))]:
+        stems = {headers.stem(names[p]) for p in found} - {None}
+        found |= {p for p in keys if headers.stem(names[p]) in stems}
     if not found:
         raise MasteryError(f"{keyword}={show(pattern)} matches none of {listing(names)}.")
     return sorted(found)
 
 
-def _not_found(names: list[Hashable], wanted: object, keyword: str) -> MasteryError:
+def _not_found(names: Sequence[Hashable], wanted: object, keyword: str) -> MasteryError:
     return MasteryError(
         f"{keyword}= names {show(wanted)}, which is not among the columns {listing(names)}."
         f"{suggestion(wanted, names)}"

@@ -30,6 +30,7 @@ class Groups:
     codes: Ints  # each row's position in `keys`; -1 where groupby dropped the row's key
     keys: "pd.Index[Any] | None" = None
     as_index: bool = True
+    key_names: tuple[Hashable, ...] = ()  # the columns that hold the grouping, and so are not data
 
     @classmethod
     def of_keys(cls, keys: "list[pd.Index[Any]]") -> "Groups":
@@ -44,10 +45,14 @@ class Groups:
     def count(self) -> int:
         return 1 if self.keys is None else len(self.keys)
 
-    @property
-    def key_names(self) -> list[Hashable]:
-        """Columns of these names hold the grouping, so they are not data."""
-        return [] if self.keys is None else [name for name in self.keys.names if name is not None]
+    def take(self, rows: Ints) -> "Groups":
+        """Return the groups of some of the rows, without those that are left empty."""
+        codes = self.codes[rows]
+        if self.keys is None:
+            return replace(self, codes=codes)
+        used = np.unique(codes[codes >= 0])
+        codes = np.where(codes >= 0, np.searchsorted(used, codes), -1)
+        return replace(self, codes=codes, keys=self.keys.take(used))
 
     def among(self, keys: "pd.Index[Any] | None") -> "Groups":
         """Number the rows by another set of keys; rows whose key is not there get -1."""
@@ -66,7 +71,7 @@ class Groups:
         table.index = self.keys.take(group)
         if self.as_index:
             return table
-        if clash := [name for name in self.key_names if name in table.columns]:
+        if clash := [name for name in self.keys.names if name in table.columns]:
             raise MasteryError(
                 f"The group key {listing(clash)} is also a column of the result. "
                 "Rename it, or group with as_index=True."
@@ -93,7 +98,7 @@ def split(data: Data, by: By = None) -> tuple[pd.DataFrame, Groups]:
             f"{type(data).__name__}.{hint}"
         )
     if by is None:
-        return _as_frame(data), Groups(np.broadcast_to(np.intp(0), len(data)))
+        return _as_frame(data), Groups(np.zeros(len(data), dtype=np.intp))
     try:
         return _from_groupby(data.groupby(by, observed=True, dropna=False))  # type: ignore[arg-type]
     except KeyError as error:
@@ -113,18 +118,62 @@ def _as_frame(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
 
 
 def _from_groupby(grouped: Any) -> tuple[pd.DataFrame, Groups]:
+    frame, grouper = _as_frame(grouped.obj), grouped._grouper
+    options = {name: getattr(grouped, name) for name in ("sort", "observed", "dropna")}
+    if not grouped.dropna and any(_has_blank_dates(frame, key) for key in _key_list(grouped)):
+        return _with_blank_dates(grouped, options)
     # ngroup() and size() number empty categories differently, so pairing them mislabels
     # groups. Aggregating the numbers with the same grouper lets pandas do the pairing.
-    frame, grouper = _as_frame(grouped.obj), grouped._grouper
     numbers = grouped.ngroup().fillna(-1).to_numpy(dtype=np.intp)
-    options = {name: getattr(grouped, name) for name in ("sort", "observed", "dropna")}
     by_key = pd.Series(numbers, index=frame.index).groupby(grouper, **options).max()
     occupied = np.flatnonzero(by_key.notna())
     position = np.full(numbers.max(initial=0) + 2, -1, dtype=np.intp)
     position[by_key.iloc[occupied].to_numpy(dtype=np.intp)] = occupied
     codes = position[numbers]
-    if (shuffle := getattr(grouper, "indexer", None)) is not None:
-        # A Grouper with a frequency sorts the rows; put them back.
-        order = np.argsort(shuffle)
+    if (order := _unsorted(grouped)) is not None:
         frame, codes = frame.take(order), codes[order]
-    return frame, Groups(codes, by_key.index, grouped.as_index)
+    # A Series may bear a column's name and hold other values, as `df.q01 > 0` does.
+    columns = {*grouped.exclusions, *(getattr(key, "key", None) for key in _key_list(grouped))}
+    names = tuple(name for name in by_key.index.names if name is not None and name in columns)
+    return frame, Groups(codes, by_key.index, grouped.as_index, names)
+
+
+def _key_list(grouped: Any) -> list[Any]:
+    keys = grouped.keys
+    is_list = isinstance(keys, list) and any(isinstance(key, pd.Grouper) for key in keys)
+    return keys if is_list else [keys]
+
+
+def _is_frequency(key: object) -> bool:
+    return isinstance(key, pd.Grouper) and getattr(key, "freq", None) is not None
+
+
+def _has_blank_dates(frame: pd.DataFrame, key: Any) -> bool:
+    if not _is_frequency(key):
+        return False
+    dates = frame.index.get_level_values(key.level or 0) if key.key is None else frame[key.key]
+    return bool(dates.hasnans)
+
+
+def _unsorted(grouped: Any) -> Ints | None:
+    """A lone Grouper may have sorted the rows. Return the order that puts them back."""
+    key: Any = grouped.keys
+    shuffle = key._indexer if issubclass(type(key), pd.Grouper) else None
+    return None if shuffle is None else np.argsort(shuffle)
+
+
+def _with_blank_dates(grouped: Any, options: dict[str, Any]) -> tuple[pd.DataFrame, Groups]:
+    """pandas drops blank dates whatever `dropna` says, so group by each row's period instead."""
+    order = _unsorted(grouped)
+    frame = _as_frame(grouped.obj if order is None else grouped.obj.take(order))
+    keys = []
+    dates: list[Hashable] = []
+    for key in _key_list(grouped):
+        if _is_frequency(key):
+            _, periods = _from_groupby(frame.groupby(key, dropna=True))
+            assert periods.keys is not None
+            dates += periods.key_names
+            key = periods.keys.take(periods.codes, allow_fill=True, fill_value=np.nan)
+        keys.append(key)
+    _, groups = _from_groupby(frame.groupby(keys, as_index=True, **options))
+    return frame, replace(groups, as_index=grouped.as_index, key_names=(*groups.key_names, *dates))

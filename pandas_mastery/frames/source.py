@@ -2,72 +2,141 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 from pandas.api.typing import SeriesGroupBy
 
+from pandas_mastery.arrays import Ints
 from pandas_mastery.errors import MasteryError
+from pandas_mastery.frames.cells import Cells, distinct_cells
 from pandas_mastery.frames.groups import By, Data, Groups, split
-from pandas_mastery.frames.mishaps import refuse_misloaded
-from pandas_mastery.frames.survey import Survey
-from pandas_mastery.reading.sheet import Layout, Sheet, read_sheet
+from pandas_mastery.frames.loading import refuse_misloaded
 
 T = TypeVar("T")
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
-    """Some of the rows, with their groups."""
+    """Some of the rows, with their groups. The index's levels count as columns, after the last."""
 
     frame: pd.DataFrame
     groups: Groups
-    _sheet: Sheet | None = None
+    is_whole: bool = True
+    rows: Ints | slice = field(default_factory=lambda: slice(None))  # in the part it was cut from
+    kept: dict[Hashable, Any] = field(default_factory=dict)  # what has been read from it
 
-    def sheet(self, layout: Layout) -> Sheet:
-        if self._sheet is None:
-            self._sheet = read_sheet(self.frame, layout, self.groups.codes >= 0)
-        return self._sheet
+    @cached_property
+    def headers(self) -> list[Hashable]:
+        return list(self.frame.columns.tolist())
+
+    @cached_property
+    def names(self) -> list[Hashable]:
+        return [*self.headers, *self.frame.index.names]
+
+    def column(self, position: int) -> Cells:
+        if position >= len(self.headers):
+            return self.frame.index.get_level_values(position - len(self.headers)).values
+        # A Series for each column would cost a class more than all the rest of its reading.
+        cells: Cells = self.frame._get_column_array(position)  # type: ignore[operator]
+        return cells
+
+    def rows_by_label(self, position: int) -> dict[Hashable, Ints]:
+        """The rows that have each label of a column. Those with none are under None."""
+        if ("rows", position) not in self.kept:
+            codes, labels = distinct_cells(self.column(position))
+            ends = np.bincount(codes + 1, minlength=len(labels) + 1).cumsum()
+            rows = np.split(np.argsort(codes, kind="stable"), ends[:-1])
+            self.kept["rows", position] = dict(zip([None, *labels], rows, strict=True))
+        found: dict[Hashable, Ints] = self.kept["rows", position]
+        return found
+
+    def where(self, choice: tuple[int, Hashable] | None) -> "Part":
+        """The rows in which a column has a label."""
+        if choice is None:
+            return self
+        if ("part", choice) not in self.kept:
+            rows = self.rows_by_label(choice[0]).get(choice[1], np.arange(0))
+            chosen = Part(self.frame.take(rows), self.groups.take(rows), self.is_whole, rows)
+            self.kept["part", choice] = chosen
+        part: Part = self.kept["part", choice]
+        return part
 
 
 class Source(ABC):
-    survey: Survey
-    key_names: list[Hashable]
-    as_index: bool = True
     is_series: bool = False
+
+    @property
+    @abstractmethod
+    def outline(self) -> Part:
+        """A part that shows the columns and the grouping, and costs nothing to get."""
+
+    @property
+    @abstractmethod
+    def in_hand(self) -> Part:
+        """All the rows if they are in memory, and otherwise some from every partition."""
 
     @abstractmethod
     def fold(self, measure: Callable[[Part], T], add: Callable[[list[T]], T]) -> T:
         """Measure each part, and add up the results."""
 
     @abstractmethod
-    def transform(self, change: Callable[[Part], pd.DataFrame]) -> Any:
-        """Return the frame that the changed parts make up."""
+    def transform(self, change: Callable[[Part], pd.DataFrame]) -> pd.DataFrame:
+        """Return the frame, of this source's kind, that the changed parts make up."""
 
-    def grouped_by(self, by: By) -> "Source":
+    @abstractmethod
+    def concat(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
+        """Put frames of this source's kind end to end."""
+
+    @abstractmethod
+    def of(self, frame: Any, by: By) -> "Source":
+        """Return a source of this kind for another frame."""
+
+    def together(self, position: int) -> "Source":
+        """Return a source in which the rows that share a column's label share a part."""
         return self
+
+
+class Unopened(ABC):
+    """A frame of another library, as its accessor holds it."""
+
+    @abstractmethod
+    def open(self, by: By) -> Source: ...
 
 
 class FrameSource(Source):
     def __init__(self, data: Data, by: By) -> None:
         try:
-            self.part = Part(*split(data, by))
+            self._part = Part(*split(data, by))
         except MasteryError:
             if isinstance(data, pd.DataFrame):
-                refuse_misloaded(Survey.of(data))
+                refuse_misloaded(data)
             raise
-        self.survey = Survey.of(self.part.frame)
-        self.key_names = self.part.groups.key_names
-        self.as_index = self.part.groups.as_index
         self.is_series = isinstance(data, pd.Series | SeriesGroupBy)
 
+    @property
+    def outline(self) -> Part:
+        return self._part
+
+    @property
+    def in_hand(self) -> Part:
+        return self._part
+
     def fold(self, measure: Callable[[Part], T], add: Callable[[list[T]], T]) -> T:
-        return measure(self.part)
+        return measure(self._part)
 
     def transform(self, change: Callable[[Part], pd.DataFrame]) -> pd.DataFrame:
-        return change(self.part)
+        return change(self._part)
+
+    def concat(self, frames: list[pd.DataFrame]) -> pd.DataFrame:
+        return pd.concat(frames, ignore_index=True)
+
+    def of(self, frame: Any, by: By) -> Source:
+        return FrameSource(frame, by)
 
 
-def source_of(data: Data, by: By) -> Source:
-    return data.grouped_by(by) if isinstance(data, Source) else FrameSource(data, by)
+def source_of(data: Data | Unopened, by: By) -> Source:
+    return data.open(by) if isinstance(data, Unopened) else FrameSource(data, by)

@@ -8,10 +8,10 @@ import pandas as pd
 
 from pandas_mastery import decisions
 from pandas_mastery.arrays import Seed
-from pandas_mastery.decisions.choosing import MethodNames
+from pandas_mastery.decisions.choosing import MethodName, MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError, require_choice
-from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
     COLOURS,
     GUIDE,
@@ -24,6 +24,7 @@ from pandas_mastery.plotting.style import (
 )
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.keywords import UngroupedReading
+from pandas_mastery.reading.record import Readable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,14 +35,14 @@ _EXPERIMENT = {"cut", "method", "size", "parameter", "mean", "rmse"}
 
 @public
 def groups(
-    data: Data,
+    data: Readable,
     cut: Cut | None = None,
     by: By = None,
     *,
     levels: Levels = None,
     index: Literal["consistency", "kappa", "accuracy"] = "consistency",
-    method: str | None = None,
-    pool: bool = False,
+    method: MethodName | None = None,
+    pool: bool | None = None,
     confidence: float = 0.95,
     rng: Seed = None,
     ax: "Axes | None" = None,
@@ -103,7 +104,7 @@ def groups(
 
 @public
 def methods(
-    data: Data,
+    data: Readable,
     cut: CutList = ("50%", "60%", "70%", "80%"),
     sizes: int | Iterable[int] = (30, 300),
     replications: int = 50,

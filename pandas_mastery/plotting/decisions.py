@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery import decisions
-from pandas_mastery.decisions.choosing import MethodNames
+from pandas_mastery.decisions.choosing import MethodName, MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.groups import By, Data
+from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
     BACKDROP,
     COLOURS,
@@ -24,6 +24,7 @@ from pandas_mastery.plotting.style import (
 )
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.keywords import UngroupedReading
+from pandas_mastery.reading.record import Readable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,9 +35,9 @@ _MOST_MARKED = 40
 
 @public
 def cuts(
-    data: Data,
+    data: Readable,
     *,
-    method: str | None = None,
+    method: MethodName | None = None,
     ax: "Axes | None" = None,
     **reading: Unpack[UngroupedReading],
 ) -> "Axes":
@@ -82,7 +83,7 @@ def cuts(
 
 @public
 def students(
-    data: Data,
+    data: Readable,
     cut: Cut | None = None,
     *,
     levels: Levels = None,
@@ -131,12 +132,12 @@ def students(
 
 @public
 def crosstab(
-    data: Data,
+    data: Readable,
     cut: Cut | None = None,
     *,
     levels: Levels = None,
     against: Literal["retest", "truth"] = "retest",
-    method: str | None = None,
+    method: MethodName | None = None,
     true_cut: CutList = None,
     ax: "Axes | None" = None,
     **reading: Unpack[UngroupedReading],
@@ -179,7 +180,7 @@ def crosstab(
 
 @public
 def fit(
-    data: Data,
+    data: Readable,
     *,
     method: MethodNames = None,
     ax: "Axes | None" = None,

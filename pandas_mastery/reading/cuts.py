@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats
-from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.errors import MasteryError, Question, listing, show
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.reading.decision_labels import MOST_LEVELS
@@ -30,6 +30,7 @@ class CutScores:
 
     cuts: Cuts
     shown: Array  # (classification, boundary): the lowest passing scores, in points
+    shares: Floats  # of the scale, as the cuts were given
     true_points: Floats
     names: list[object]  # of the levels, from the lowest up
     is_levels: bool
@@ -66,14 +67,19 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
         names = [f"below {floors[0] if named else format(shown[0, 0], 'g')}", *floors]
         if len(set(names)) < len(names):
             raise MasteryError(f"The levels' names clash: {listing(names)}.")
-    true = points if true_cut is None else _true_points(scale, true_cut, points)
-    share = np.minimum((true - scale.low) / (scale.high - scale.low), 1)
-    return CutScores(Cuts(passing, share), shown, true, names, is_levels)
+    if true_cut is not None:
+        true = _true_points(scale, true_cut, points)
+    else:
+        # No true score is perfect, so those that round to the top of the scale count as masters.
+        true = np.where(points >= scale.high, np.round(scale.high - scale.step / 2, 9), points)
+        true = points if labels is not None else true
+    given, share = np.minimum((np.array([points, true]) - scale.low) / (scale.high - scale.low), 1)
+    return CutScores(Cuts(passing, share), shown, given, true, names, is_levels)
 
 
 def same_shares(cut_scores: CutScores, scale: Scale) -> CutScores:
     """Put the cuts at the same shares of another scale."""
-    shares = cut_scores.cuts.true
+    shares = cut_scores.shares
     points = np.round(scale.low + shares * (scale.high - scale.low), 9)
     passing, shown = _passing(scale, points)
     _require_apart(passing, cut_scores.true_points[0].tolist())
@@ -136,8 +142,9 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
                 f"{keyword}={show(cut)} is a share of the scale, whose top is not known. Pass "
                 "n_items= or max_score=, or give the cut in points."
             )
-        low, high = Fraction(str(scale.low)), Fraction(str(scale.high))
-        number = low + number * (high - low)
+        if scale.low:
+            raise _which_share(scale, cut, float(number), keyword)
+        number *= Fraction(str(scale.high))
     point = round(float(number), 9)
     if point > scale.high or point < scale.low:
         offer = (
@@ -150,6 +157,22 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
         )
         raise MasteryError(f"{keyword}={show(cut)} is off the scale, which {ends}.{offer}")
     return point
+
+
+def _which_share(scale: Scale, cut: object, share: float, keyword: str) -> Question:
+    readings = {
+        f"For {share:.0%} of the maximum": share * scale.high,
+        f"For {share:.0%} of the way up the scale": scale.low + share * (scale.high - scale.low),
+    }
+    return Question(
+        f"{keyword}={show(cut)} has two readings on a scale from {scale.low:g} to {scale.high:g}. "
+        "Give it in points.",
+        [
+            (reading, f"{keyword}={f'[{point:.10g}]' if keyword == 'levels' else f'{point:.10g}'}")
+            for reading, point in readings.items()
+            if scale.low <= point <= scale.high
+        ],
+    )
 
 
 def _number(cut: object, keyword: str) -> tuple[Fraction, bool]:
@@ -167,8 +190,6 @@ def _number(cut: object, keyword: str) -> tuple[Fraction, bool]:
 
 
 def _every_cut(scale: Scale) -> Floats:
-    if math.isnan(scale.high):
-        raise MasteryError("Pass cut=, or n_items= or max_score= to get every cut.")
     span = scale.high - scale.low
     if scale.right_wrong or (scale.is_whole and scale.top <= MOST_ITEMS):
         return scale.points(np.arange(1.0, scale.top + 1))

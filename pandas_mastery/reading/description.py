@@ -1,21 +1,60 @@
-"""Says what the reader makes of a frame, for the accessor's repr."""
+"""Says what was read, for the reprs of the accessor and of an `Assessment`."""
 
 from html import escape
 
-import numpy as np
-
-from pandas_mastery.errors import MasteryError, listing
-from pandas_mastery.frames.groups import Data
-from pandas_mastery.reading.reader import Exam, read
+from pandas_mastery.errors import listing
+from pandas_mastery.reading.exam import Exam
 
 
-def describe(data: Data) -> dict[str, str]:
-    """Return what is recognised with no keywords, and what is left out."""
-    try:
-        with np.errstate(all="ignore"):
-            return _describe(read(data, None, {}))
-    except MasteryError as error:
-        return {"Not recognised": str(error)}
+def describe(exams: list[Exam]) -> dict[str, str]:
+    """Return what is recognised, and what is left out."""
+    first, each = exams[0], [exam.counts for exam in exams]
+    facts = {"Students": f"{sum(counts.heads.sum() for counts in each):,.0f}"}
+    if absent := sum(counts.absent.sum() for counts in each):
+        facts["Students"] += f", and {absent:,.0f} absent"
+    if first.layout.export is not None:
+        facts["Export"] = first.layout.export.product
+    if first.labels:
+        tests = [next(iter(exam.labels.values())) for exam in exams]
+        facts["Tests"] = f"{len(tests):,}: {listing(tests, most=8)}"
+    if first.counts.keys is not None:
+        facts["Groups"] = _span([counts.n_groups for counts in each])
+    facts |= _marks(exams)
+    if subtests := dict.fromkeys(name for exam in exams for name in exam.subtests):
+        facts["Subtests"] = f"{len(subtests)}: {listing(subtests, most=8)}"
+    if first.layout.itemised and (blanks := sum(counts.blanks.sum() for counts in each)):
+        meaning = "not given" if first.layout.missing == "not-given" else "counted as wrong"
+        facts["Blank cells"] = f"{blanks:,.0f}, {meaning}"
+    outline = first.source.outline
+    layouts = [exam.layout for exam in exams if exam.source is first.source]
+    used = {p for layout in layouts for p in (*layout.positions, layout.counts, layout.weights)}
+    keys = [*outline.groups.key_names, *first.labels]
+    if unused := [n for p, n in enumerate(outline.headers) if p not in used and n not in keys]:
+        facts["Other columns"] = listing(unused, most=12)
+    if labels := dict.fromkeys(label for counts in each for _, label in counts.named):
+        facts["Rows left out"] = listing(labels)
+    return facts
+
+
+def _marks(exams: list[Exam]) -> dict[str, str]:
+    first = exams[0]
+    names = [first.source.outline.headers[p] for p in first.layout.positions]
+    if first.scale.labels is not None:
+        return {"Two forms": listing(names)}
+    facts = {"Two forms" if first.has_two_forms else "Score": listing(names)}
+    if first.layout.itemised:
+        kind = "right/wrong" if all(exam.scale.right_wrong for exam in exams) else "partial-credit"
+        count = _span([len(exam.layout.positions) for exam in exams])
+        facts = {"Items": f"{count} {kind}" + (f": {listing(names, most=8)}" * (len(exams) == 1))}
+    if first.scale.top > 0:
+        highs = [exam.scale.high for exam in exams]
+        facts["Scores"] = f"{first.scale.low:g} to {_span(highs, 'between {} and {}')}"
+    return facts
+
+
+def _span(values: list[int] | list[float], pattern: str = "{} to {}") -> str:
+    least, most = f"{min(values):,g}", f"{max(values):,g}"
+    return least if least == most else pattern.format(least, most)
 
 
 def as_text(facts: dict[str, str]) -> str:
@@ -35,32 +74,3 @@ def as_html(facts: dict[str, str]) -> str:
     )
     # The classes keep notebooks from typesetting a label between dollar signs.
     return f'<table class="tex2jax_ignore mathjax_ignore"><caption>.mastery</caption>{rows}</table>'
-
-
-def _describe(exam: Exam) -> dict[str, str]:
-    names, layout, scale, counts = (
-        exam.source.survey.names,
-        exam.layout,
-        exam.scale,
-        exam.counts,
-    )
-    used = layout.positions
-    facts = {"Students": f"{counts.n_rows:,}"}
-    if counts.absent.any():
-        facts["Students"] += f", and {counts.absent.sum():,.0f} absent"
-    if counts.keys is not None:
-        facts["Groups"] = f"{counts.n_groups:,}"
-    if layout.itemised:
-        kind = "right/wrong" if scale.right_wrong else "partial-credit"
-        facts["Items"] = f"{len(used)} {kind}: {listing([names[p] for p in used], most=8)}"
-        facts["Scores"] = f"{scale.low:g} to {scale.high:g}"
-    else:
-        facts["Two forms"] = listing([names[p] for p in used])
-    if layout.itemised and counts.blanks.any():
-        facts["Blank cells"] = f"{counts.blanks.sum():,.0f}, counted as wrong"
-    unused = [n for p, n in enumerate(names) if p not in used and n not in exam.source.key_names]
-    if unused:
-        facts["Other columns"] = listing(unused, most=12)
-    if counts.named:
-        facts["Rows left out"] = listing(dict.fromkeys(label for _, label in counts.named))
-    return facts

@@ -1,30 +1,41 @@
-"""The keywords that say what a frame holds, and their checks."""
+"""The keywords that say what a frame holds, and their checks. `read` documents them."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import pandas as pd
 
 from pandas_mastery.errors import MasteryError, require_choice, require_number, require_whole, show
 from pandas_mastery.estimators.tally import MOST_ITEMS
-from pandas_mastery.frames.groups import By
+from pandas_mastery.frames.groups import By, Series
 
 Columns: TypeAlias = Iterable[Hashable] | str | re.Pattern[str]
-Missing: TypeAlias = Literal["wrong", "drop", "raise"]
+Missing: TypeAlias = Literal["wrong", "drop", "raise", "not-given"]
+Numbers: TypeAlias = Mapping[Any, float] | Series
+Subtests: TypeAlias = Mapping[Any, Columns] | Series
 
 
 class UngroupedReading(TypedDict, total=False):
-    """What every method takes, as type checkers see it. `Keywords` holds the defaults."""
+    """The reading keywords as type checkers see them. `Keywords` holds the defaults."""
 
     items: Columns | None
     score: Hashable
     forms: Sequence[Hashable | Columns] | None
-    counts: Hashable
-    n_items: int | None
-    max_score: float | None
+    points: Iterable[float] | Numbers | None
+    n_items: int | str | None
+    max_score: float | str | None
     min_score: float
-    reliability: float | None
+    reliability: float | Numbers | None
     missing: Missing | None
+    rows: Literal["all"] | None
+    student: Hashable
+    attempt: Hashable
+    test: Hashable
+    subtests: Subtests | None
+    counts: Hashable
+    sample_weight: Hashable
     ddof: int
 
 
@@ -37,40 +48,75 @@ class Keywords:
     items: Columns | None = None
     score: Hashable = None
     forms: Sequence[Hashable | Columns] | None = None
-    counts: Hashable = None
-    n_items: int | None = None
-    max_score: float | None = None
+    points: Iterable[float] | Numbers | None = None
+    n_items: int | str | None = None
+    max_score: float | str | None = None
     min_score: float = 0
-    reliability: float | None = None
+    reliability: float | Numbers | None = None
     missing: Missing | None = None
+    rows: Literal["all"] | None = None
+    student: Hashable = None
+    attempt: Hashable = None
+    test: Hashable = None
+    subtests: Subtests | None = None
+    counts: Hashable = None
+    sample_weight: Hashable = None
     ddof: int = 1
     by: By = None
 
     def __post_init__(self) -> None:
-        named = [name for name in ("items", "score", "forms") if getattr(self, name) is not None]
-        if len(named) > 1:
-            raise MasteryError(f"Pass {named[0]}= or {named[1]}=, not both.")
-        require_choice("missing", self.missing, ("wrong", "drop", "raise", None))
+        for first, second in _EXCLUSIVE:
+            if getattr(self, first) is not None and getattr(self, second) is not None:
+                raise MasteryError(f"Pass {first}= or {second}=, not both.")
+        require_choice("missing", self.missing, ("wrong", "drop", "raise", "not-given", None))
+        require_choice("rows", self.rows, ("all", None))
         self.ddof = require_whole("ddof", self.ddof, least=0)
         if self.ddof > 1:
             raise MasteryError("ddof= is 1 for a sample, or 0 for a whole population.")
         self.min_score = require_number("min_score", self.min_score)
-        if self.n_items is not None:
+        if self.subtests is not None and self.min_score:
+            raise MasteryError("With subtests=, scores start at 0. Leave min_score= out.")
+        if self.n_items is not None and not self._names_a_column(self.n_items):
             self.n_items = require_length(require_whole("n_items", self.n_items))
-        if self.max_score is not None:
+        if self.max_score is not None and not self._names_a_column(self.max_score):
             self.max_score = require_number("max_score", self.max_score)
             if not 1e-6 <= self.max_score - self.min_score <= 1e9:
                 raise MasteryError(
                     f"max_score={show(self.max_score)} must be above min_score="
                     f"{show(self.min_score)}, by no more than 10^9."
                 )
-        if self.reliability is not None:
-            self.reliability = require_number("reliability", self.reliability)
-            if not 0 <= self.reliability < 1:
-                raise MasteryError(
-                    f"reliability={show(self.reliability)} must be at least 0 and below 1, "
-                    "such as 0.85."
-                )
+        if isinstance(self.reliability, Mapping | pd.Series):
+            self.reliability = {key: _share(value) for key, value in self.reliability.items()}
+        elif self.reliability is not None:
+            self.reliability = _share(self.reliability)
+
+    def _names_a_column(self, given: object) -> bool:
+        return self.test is not None and isinstance(given, str)
+
+    @property
+    def length(self) -> int | None:
+        """`n_items`, once each test has its own."""
+        return None if isinstance(self.n_items, str) else self.n_items
+
+    @property
+    def maximum(self) -> float | None:
+        """`max_score`, once each test has its own."""
+        return None if isinstance(self.max_score, str) else self.max_score
+
+
+_EXCLUSIVE = [
+    *[("items", "score"), ("items", "forms"), ("score", "forms"), ("score", "points")],
+    *[("score", "subtests"), ("forms", "subtests"), ("attempt", "counts")],
+]
+
+
+def _share(given: object) -> float:
+    reliability = require_number("reliability", given)
+    if not 0 <= reliability < 1:
+        raise MasteryError(
+            f"reliability={show(reliability)} must be at least 0 and below 1, such as 0.85."
+        )
+    return reliability
 
 
 def require_length(n_items: int) -> int:

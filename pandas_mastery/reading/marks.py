@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Mask
 from pandas_mastery.frames.cells import Numbers, numeric_array, read_numbers
+from pandas_mastery.frames.source import Part
 
 # Rows are checked and narrowed in runs that stay in the processor's cache.
 _RUN_CELLS = 1 << 16
@@ -34,6 +34,10 @@ class Marks:
         points = np.where(blank, 0.0, numbers.values)
         return cls(points[None], blank[None], None, np.array([numbers.out_of]))
 
+    def of_items(self, items: list[int]) -> "Marks":
+        blank = None if self.blank is None else self.blank[items]
+        return Marks(self.points[items], blank, None, self.out_of[items])
+
     def empty_rows(self) -> Mask:
         """The rows with no readable mark."""
         masks = [mask for mask in (self.blank, self.unreadable) if mask is not None]
@@ -42,14 +46,12 @@ class Marks:
         return np.asarray((masks[0] if len(masks) == 1 else masks[0] | masks[1]).all(axis=0))
 
 
-def read_marks(
-    frame: pd.DataFrame, positions: list[int], columns: "list[pd.Series[Any]]", *, are_items: bool
-) -> Marks:
-    """Read the columns at these positions; `columns` are all of the frame's."""
-    chosen = [columns[p] for p in positions]
-    small = np.empty((len(chosen), len(frame)), dtype=np.uint8)
-    never_blank = all(isinstance(c.dtype, np.dtype) and c.dtype.kind in "biu" for c in chosen)
-    blank = np.zeros((len(chosen), 0 if never_blank else len(frame)), dtype=np.bool_)
+def read_marks(part: Part, positions: list[int], *, are_items: bool) -> Marks:
+    chosen, n_rows = [part.column(p) for p in positions], len(part.frame)
+    dtypes = {column.dtype for column in chosen}
+    kinds = {dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in dtypes}
+    small = np.empty((len(chosen), n_rows), dtype=np.uint8)
+    blank = np.zeros((len(chosen), 0 if kinds <= set("biu") else n_rows), dtype=np.bool_)
     out_of = np.full(len(chosen), np.nan)
     wide: dict[int, Floats] = {}
     unreadable: dict[int, Mask] = {}
@@ -69,8 +71,9 @@ def read_marks(
             blank[item] &= ~numbers.unreadable
         return True
 
-    slab = _stored_by_row(frame, positions, chosen)
-    halves = [np.s_[:, : len(frame) // 2], np.s_[:, len(frame) // 2 :]]
+    slab = _as_one_array(part, positions, chosen) if kinds <= set("biuf") else None
+    middle = n_rows // 2 if small.size >= _THREADED_FROM else n_rows
+    halves = [np.s_[:, :middle], np.s_[:, middle:]]
     if slab is None or not _each(
         lambda h: _narrow(slab[h], small[h], blank[h]), halves, small.size
     ):
@@ -91,21 +94,15 @@ def _each(work: Callable[[T], bool], tasks: Iterable[T], n_cells: int) -> bool:
         return all(pool.map(np.errstate(all="ignore")(work), tasks))
 
 
-def _stored_by_row(
-    frame: pd.DataFrame, positions: list[int], chosen: "list[pd.Series[Any]]"
-) -> Array | None:
-    """Return a view of columns that share a C-ordered array, which is slow to read by column."""
-    first = chosen[0].values
-    if (
-        not isinstance(first, np.ndarray)
-        or first.flags.contiguous
-        or first.dtype.kind not in "biuf"
-    ):
-        return None
+def _as_one_array(part: Part, positions: list[int], chosen: list[Any]) -> Array | None:
+    """Return columns that are slow to read one by one: short ones, or those stored by row."""
+    first = chosen[0]
+    if len(first) * len(chosen) <= _RUN_CELLS:
+        return np.array(chosen)
     in_a_run = positions == list(range(positions[0], positions[-1] + 1))
-    if not in_a_run or any(column.dtype != first.dtype for column in chosen):
+    if first.flags.contiguous or not in_a_run or any(c.dtype != first.dtype for c in chosen):
         return None
-    return frame.iloc[:, positions[0] : positions[-1] + 1].to_numpy().T
+    return part.frame.iloc[:, positions[0] : positions[-1] + 1].to_numpy().T
 
 
 def _narrow(values: Array, small: Array, blank: Mask) -> bool:

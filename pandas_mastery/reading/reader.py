@@ -1,210 +1,139 @@
-"""The one reader that every decision method uses: frame in, checked tally out."""
+"""Drives the reading: infer each test's layout, count its rows, settle the odd ones, and check."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NoReturn
 
 import numpy as np
 
-from pandas_mastery.arrays import Array, Floats, Mask
-from pandas_mastery.errors import MasteryError, listing
-from pandas_mastery.estimators.items import ItemMoments, with_errors
-from pandas_mastery.estimators.tally import MOST_ITEMS, Tally, longest_length
-from pandas_mastery.frames.bad_cells import bad_cells
-from pandas_mastery.frames.groups import By, Data, Groups
-from pandas_mastery.frames.layout import find_layout
-from pandas_mastery.frames.mishaps import refuse_misloaded, unscored
-from pandas_mastery.frames.source import Part, Source, source_of
-from pandas_mastery.reading import counting
-from pandas_mastery.reading.blanks import check_blanks
+from pandas_mastery.errors import MasteryError, Question, show
+from pandas_mastery.frames.loading import refuse_headless, refuse_misloaded
+from pandas_mastery.frames.source import Part, Source
+from pandas_mastery.reading import counting, oddities, questions
+from pandas_mastery.reading.checking import checked_exam
 from pandas_mastery.reading.counting import Counts
-from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts
-from pandas_mastery.reading.item_scale import scale_of_items
-from pandas_mastery.reading.keywords import Keywords, UngroupedReading
-from pandas_mastery.reading.scale import Refuse, Scale
-from pandas_mastery.reading.sheet import Layout
-from pandas_mastery.reading.total_scale import scale_of_totals
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.inference import infer
+from pandas_mastery.reading.inference.blanks import check_blanks
+from pandas_mastery.reading.inference.rows import check_repeats, check_rows, find_summaries
+from pandas_mastery.reading.keywords import Keywords
+from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.named import key_columns
+from pandas_mastery.reading.oddities import Oddities
+from pandas_mastery.reading.sheet import sheet_of
+from pandas_mastery.reading.versions import Version, find_versions
 
 
 @dataclass(frozen=True)
-class Exam:
-    """A frame, read and checked."""
+class Count:
+    """What one pass over the rows finds out about one test."""
 
-    source: Source
-    keywords: Keywords
-    layout: Layout
-    counts: Counts
-    scale: Scale
-    frame_note: str = ""
-
-    @cached_property
-    def tally(self) -> Tally:
-        return to_tally(self.counts, self.scale, self.keywords)
-
-    @cached_property
-    def whole(self) -> Tally:
-        """The tally of the frame as one group."""
-        if self.counts.keys is None:
-            return self.tally
-        return to_tally(self.counts.as_one_group(), self.scale, self.keywords)
-
-    @cached_property
-    def items(self) -> ItemMoments | None:
-        return item_moments(self.counts, self.scale)
-
-    @property
-    def n_items(self) -> int:
-        """The number of items that a student's marks come from; 0 for totals."""
-        return int(self.counts.item_sums.shape[1])
-
-    @property
-    def absent(self) -> Floats:
-        return self.counts.absent
-
-    @property
-    def head_count(self) -> Floats:
-        """Each group's students. With survey weights, the tally's size is the effective one."""
-        return self.tally.size
-
-    @property
-    def has_two_forms(self) -> bool:
-        return len(self.layout.forms) == 2
-
-    def cut_scores(
-        self, cut: CutList, levels: Levels = None, true_cut: CutList = None
-    ) -> CutScores:
-        return read_cuts(self.scale, cut, levels, true_cut)
-
-    @property
-    def groups(self) -> Groups:
-        return Groups(self.counts.group, self.counts.keys, self.source.as_index)
-
-    def notes(self) -> dict[int, str]:
-        """What was left out of each group that lost rows."""
-        named: dict[int, list[str]] = {int(g): [] for g in np.flatnonzero(self.counts.left_out)}
-        for group, label in self.counts.named:
-            named[group].append(label)
-        return {g: _left_out(labels, self.counts.left_out[g]) for g, labels in named.items()}
+    whole: Counts
+    subtests: list[Counts]
+    odd: Oddities
 
 
-def read(data: Data, by: By, reading: UngroupedReading) -> Exam:
-    keywords = Keywords(**reading)
-    source = source_of(data, by)
+def read_exams(source: Source, keywords: Keywords) -> list[Exam]:
     try:
-        exam = _read(source, keywords)
+        return _read_exams(source, keywords)
     except MasteryError:
         # A file that was loaded wrongly fails in many ways, and the loading is the cause.
-        refuse_misloaded(source.survey)
+        refuse_misloaded(source.in_hand.frame)
+        if keywords.items is None:
+            refuse_headless(source.outline.frame)
         raise
-    if keywords.reliability is not None and exam.scale.top >= 2:
-        length = exam.whole.effective_length()[0]
-        if length > longest_length(exam.whole):
-            raise MasteryError(
-                f"reliability={keywords.reliability} with these scores implies {length:,.0f} "
-                f"effective items, and the limit is {MOST_ITEMS:,}. Check the reliability, and "
-                "that min_score= and max_score= are the ends of the scale."
+
+
+def _read_exams(source: Source, keywords: Keywords) -> list[Exam]:
+    keys = key_columns(source.outline, keywords)
+    versions, layouts = find_versions(source, keywords, keys), []
+    for version in versions:
+        with _naming(version):
+            layouts.append(
+                replace(infer(version.sample, version.keywords, keys), test=version.test)
             )
-    return exam
+    if attempts := [layout for layout in layouts if layout.attempt is not None]:
+        source = source.together(attempts[0].identity[0])
+    exams = []
+    for version, layout, found in zip(versions, layouts, count_all(source, layouts), strict=True):
+        version.sample.source = source
+        with _naming(version):
+            if (settled := _settled(layout, found)) is not layout:
+                layout, [found] = settled, count_all(source, [settled])
+            _ask_what_is_open(version, layout, found)
+            exams.append(
+                checked_exam(source, version.keywords, layout, found.whole, found.subtests)
+            )
+    return exams
 
 
-def _read(source: Source, keywords: Keywords) -> Exam:
-    layout = replace(find_layout(source, keywords), missing=keywords.missing)
-    counts = source.fold(
-        lambda part: counting.count(part.sheet(layout), part.groups, itemised=layout.itemised),
-        counting.add,
+def count_all(source: Source, layouts: list[Layout]) -> list[Count]:
+    return source.fold(
+        lambda part: [_count(part, layout) for layout in layouts],
+        lambda parts: [_add(list(each)) for each in zip(*parts, strict=True)],
     )
-    names = [source.survey.names[p] for p in layout.forms[0]]
-    if counts.n_unreadable > counts.n_rows:
-        raise unscored(names, counts.named[0][1] if counts.named else "A")
-    if not counts.count.sum():
-        dropped = ' and no blank (missing="drop")' if keywords.missing == "drop" else ""
-        raise MasteryError(f"The frame has no student with marks{dropped} in {listing(names, 3)}.")
 
-    def refuse(is_bad: Callable[[Array], Mask], problem: str, fix: str) -> NoReturn:
-        def look(part: Part) -> MasteryError | None:
-            sheet = part.sheet(layout)
-            bad = np.vstack([is_bad(form.points) & sheet.present for form in sheet.forms])
-            return bad_cells(part.frame, layout.positions, bad, problem, fix) if bad.any() else None
 
-        error: MasteryError | None = source.fold(look, _first)
-        raise error or MasteryError(f"{problem} in {listing(names, 3)}. {fix}")
+def _count(part: Part, layout: Layout) -> Count:
+    sheet = sheet_of(part, layout)
+    return Count(
+        counting.count(sheet, itemised=layout.itemised),
+        [
+            counting.count(sheet.of_items(items), itemised=True)
+            for items in layout.subtests.values()
+        ],
+        oddities.gather(part, layout),
+    )
 
-    if counts.mixed_units.any():
-        mixed = [
-            source.survey.names[layout.positions[i]] for i in np.flatnonzero(counts.mixed_units)
-        ]
-        raise MasteryError(
-            f"The cells of {listing(mixed)} are out of different maxima in different partitions. "
-            "Write them in one style, on one scale."
+
+def _add(parts: list[Count]) -> Count:
+    return Count(
+        counting.add([part.whole for part in parts]),
+        [counting.add(list(each)) for each in zip(*(part.subtests for part in parts), strict=True)],
+        oddities.add([part.odd for part in parts]),
+    )
+
+
+def _settled(layout: Layout, found: Count) -> Layout:
+    """Add what only the rows could show: summaries among them, and points that they state."""
+    counts = found.whole
+    if layout.counts is None and (summaries := find_summaries(layout, counts, found.odd)):
+        layout = replace(layout, summaries=summaries)
+    news = np.isnan(layout.points) & np.isfinite(counts.out_of)
+    if layout.itemised and news.any() and (layout.missing == "not-given" or 0 in counts.out_of):
+        is_worth_any = counts.out_of.any()
+        layout = (
+            replace(layout, points=counts.out_of).without_worthless() if is_worth_any else layout
         )
-    check_blanks(source, layout, counts)
-    scale = _find_scale(layout, keywords, counts, refuse)
-    counts, orphans = _without_blank_group(counts)
-    notes = [layout.note, orphans]
-    if layout.labels is not None and not layout.labels.ordered:
-        notes.append(f"unordered levels: {listing(layout.labels.names, most=10)}")
-    if keywords.missing == "drop" and counts.absent.any():
-        notes.append("students with a blank are counted as absent")
-    return Exam(source, keywords, layout, counts, scale, "; ".join(filter(None, notes)))
+    return layout
 
 
-def _find_scale(layout: Layout, keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
-    if layout.labels is not None:
-        return Scale(0, len(layout.labels.names) - 1, labels=layout.labels)
+def _ask_what_is_open(version: Version, layout: Layout, found: Count) -> None:
+    sample, keywords, counts, odd = version.sample, version.keywords, found.whole, found.odd
+    if not counts.n_rows or counts.unreadable.any():
+        return  # which the strict checks will say
+    if odd.misgraded and keywords.items is None and keywords.subtests is None:
+        raise questions.misgraded(sample, layout, odd.misgraded)
+    if keywords.rows is None and layout.counts is None:
+        if layout.labels is None and not (layout.export and layout.export.roster):
+            check_rows(sample, layout, counts, odd)
+        check_repeats(sample, layout, odd)
     if layout.itemised:
-        return scale_of_items(len(layout.forms[0]), keywords, counts, refuse)
-    return scale_of_totals(keywords, counts, refuse)
+        check_blanks(sample, layout, counts)
 
 
-def _first(errors: list[MasteryError | None]) -> MasteryError | None:
-    return next((error for error in errors if error is not None), None)
+@contextmanager
+def _naming(version: Version) -> Iterator[None]:
+    """Say which test a refusal is about."""
+    try:
+        yield
+    except MasteryError as error:
+        if version.test is not None:
+            say_which(error, version.test[1])
+        raise
 
 
-def _left_out(labels: list[str], n_rows: float) -> str:
-    rows = "1 row" if n_rows == 1 else f"{n_rows:,.0f} rows"
-    return f"left out {rows}" + (f": {listing(dict.fromkeys(labels))}" if labels else "")
-
-
-def _without_blank_group(counts: Counts) -> tuple[Counts, str]:
-    """Drop a group with no key and no student: rows such as "Points Possible" make one."""
-    if counts.keys is None:
-        return counts, ""
-    nobody = (np.bincount(counts.group, minlength=counts.n_groups) == 0) & (counts.absent == 0)
-    if not nobody.any():
-        return counts, ""
-    keys = [counts.keys.get_level_values(level) for level in range(counts.keys.nlevels)]
-    gone = nobody & np.all([key.isna() for key in keys], axis=0)
-    n_rows = counts.left_out[gone].sum()
-    note = _left_out([label for g, label in counts.named if gone[g]], n_rows) if n_rows else ""
-    named = [(group, label) for group, label in counts.named if not gone[group]]
-    kept = replace(counts, named=named, left_out=np.where(gone, 0, counts.left_out))
-    return kept.regroup(np.maximum(np.cumsum(~gone) - 1, 0), counts.keys[~gone]), note
-
-
-def to_tally(counts: Counts, scale: Scale, keywords: Keywords) -> Tally:
-    """Put the counts on the scale, and give them their error variance."""
-    first, *second = (scale.steps(total) for total in counts.totals)
-    tally = Tally(
-        group=counts.group,
-        score=first,
-        count=counts.count,
-        n_groups=counts.n_groups,
-        top=scale.top,
-        discrete=scale.discrete,
-        right_wrong=scale.right_wrong,
-        second=second[0] if second else None,
-        ddof=keywords.ddof,
-    )
-    return with_errors(tally, item_moments(counts, scale), keywords.reliability)
-
-
-def item_moments(counts: Counts, scale: Scale) -> ItemMoments | None:
-    n_items = counts.item_sums.shape[1]
-    if not n_items:
-        return None
-    marks = counts.lowest[np.isfinite(counts.lowest)]
-    unit = float(marks.mean()) if scale.right_wrong and len(marks) else scale.step
-    points = np.fmax(counts.out_of, counts.highest)[:n_items] / unit
-    points = np.ones(n_items) if scale.right_wrong else points
-    return ItemMoments(counts.item_sums / unit, counts.square_sum / unit**2, points)
+def say_which(error: MasteryError, test: object) -> None:
+    if isinstance(error, Question):
+        error.finding = f"In test {show(test)}: {error.finding}"
+    error.args = (f"In test {show(test)}: {error.args[0]}",)

@@ -1,21 +1,16 @@
 """The score scale: its ends, its step, and whether its steps are right/wrong items."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn, TypeAlias
 
 import numpy as np
 
-from pandas_mastery.arrays import Array, Floats, Mask
-from pandas_mastery.reading.decision_labels import Labels
-
-# Takes a test of a form's (column, row) marks, the problem and the fix; names the failing cells.
-Refuse: TypeAlias = Callable[[Callable[[Array], Mask], str, str], NoReturn]
+from pandas_mastery.arrays import Floats
+from pandas_mastery.reading.decision_labels import DecisionLabels
 
 _CONTINUOUS_STEPS = 200
 _UNITS = (1.0, 0.5, 0.25, 0.1)
-_SCORES_THAT_SHOW_A_STEP = 10
+_FEWEST_STEPS = 9  # a few bare scores share a larger factor by chance
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,7 @@ class Scale:
     discrete: bool = True
     right_wrong: bool = False
     written: Floats | None = None  # each step's score, where the frame rounds them
-    labels: Labels | None = None
+    labels: DecisionLabels | None = None
 
     @property
     def top(self) -> float:
@@ -52,15 +47,28 @@ class Scale:
         return np.interp(steps, np.arange(len(self.written)), self.written)
 
 
-def stepped_scale(low: float, high: float, totals: Floats) -> Scale:
-    """Find the step in which scores move, or else treat them as continuous."""
-    distinct = np.unique(totals)
-    above = (distinct if math.isnan(high) else np.append(distinct, high)) - low
+def stepped_scale(low: float, high: float, totals: Floats, marks: Floats | None = None) -> Scale:
+    """Find the step in which scores move, or else treat them as continuous.
+
+    It is the largest that divides every score and mark, however few students there are.
+    """
+    above = np.concatenate([np.unique(totals) - low, [] if math.isnan(high) else [high - low]])
     for unit in _UNITS:
-        multiples = np.rint(above / unit)
-        if np.abs(above / unit - multiples).max() < 1e-6 and multiples.max() < 1e12:
-            if len(distinct) >= _SCORES_THAT_SHOW_A_STEP and not math.isnan(high):
-                return Scale(low, high, unit * int(np.gcd.reduce(multiples.astype(np.int64))))
+        if (factor := _common_factor(above / unit)) is None:
+            continue
+        if math.isnan(high):
             return Scale(low, high, unit)
+        if marks is not None:
+            return Scale(low, high, unit * math.gcd(factor, _common_factor(marks / unit) or 1))
+        most = max(int(above[-1] / unit / _FEWEST_STEPS), 1)
+        size = next(size for size in range(min(factor, most, 1000), 0, -1) if factor % size == 0)
+        return Scale(low, high, unit * size)
     step = 1.0 if math.isnan(high) else (high - low) / _CONTINUOUS_STEPS
     return Scale(low, high, step, discrete=False)
+
+
+def _common_factor(values: Floats) -> int | None:
+    whole = np.rint(values)
+    if np.abs(values - whole).max(initial=0) > 1e-6 or whole.max(initial=0) > 1e12:
+        return None
+    return int(np.gcd.reduce(whole.astype(np.int64)))

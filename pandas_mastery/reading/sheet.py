@@ -1,39 +1,23 @@
 """Reads rows: each one's marks, and whether it is a student who sat the test."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Ints, Mask
-from pandas_mastery.frames import headers
-from pandas_mastery.frames.bad_cells import bad_cells
 from pandas_mastery.frames.cells import read_numbers, tidy_text
-from pandas_mastery.frames.gradebook_rows import STATES_POINTS, gradebook_rows
-from pandas_mastery.reading.decision_labels import Labels
-from pandas_mastery.reading.keywords import Missing
+from pandas_mastery.frames.groups import Groups
+from pandas_mastery.frames.source import Part
+from pandas_mastery.reading import added_rows
+from pandas_mastery.reading.layout import Layout
 from pandas_mastery.reading.marks import Marks, read_marks
 
 _MOST_NAMED = 200
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The positions of the columns that matter. A form is its items, or its one score."""
-
-    forms: list[list[int]]
-    itemised: bool
-    counts: int | None = None
-    labels: Labels | None = None
-    missing: Missing | None = None
-    note: str = ""
-
-    @property
-    def positions(self) -> list[int]:
-        return [position for form in self.forms for position in form]
+# An export rounds its total and each item's points separately, to two decimals.
+ROUNDING = 0.005
 
 
 @dataclass(frozen=True)
@@ -42,11 +26,16 @@ class Sheet:
 
     forms: list[Marks]
     present: Mask
+    groups: Groups
+    counts: Floats | None = None  # the students that each row stands for; NaN if that is unreadable
     weights: Floats | None = None
+    graded: Floats | None = None  # an export's own totals
+    is_pool: bool = False  # blanks are items that were not given
     absent: Ints = field(default_factory=lambda: np.arange(0))
     left_out: Ints = field(default_factory=lambda: np.arange(0))
     labels: list[str] = field(default_factory=list)  # of the first rows left out
-    n_unreadable: int = 0  # rows left out for having no readable mark
+    n_remarks: int = 0  # rows left out for having only text
+    wrong_keys: Ints = field(default_factory=lambda: np.arange(0))  # answer keys that hold a 0
 
     @cached_property
     def highest(self) -> list[Floats]:
@@ -54,8 +43,8 @@ class Sheet:
         return [form.points.max(axis=1, initial=0).astype(np.float64) for form in self.forms]
 
     @cached_property
-    def totals(self) -> list[Array]:
-        """Each form's totals: small unsigned integers if the marks are, else floats."""
+    def sums(self) -> list[Array]:
+        """Each form's sums of marks: small unsigned integers if the marks are, else floats."""
         return [
             # Rounding makes 0.1 + 0.2 equal 0.3, in whatever order the items stand.
             np.round(form.points.sum(axis=0), 9)
@@ -64,109 +53,149 @@ class Sheet:
             for form, highest in zip(self.forms, self.highest, strict=True)
         ]
 
+    @cached_property
+    def misgraded(self) -> Mask:
+        """The students whose total in an export is not the sum of their marks."""
+        if self.graded is None:
+            return np.zeros(0, dtype=np.bool_)
+        slack = ROUNDING * (len(self.forms[0].points) + 1) + 1e-9
+        return self.present & ~(np.abs(self.graded - self.sums[0]) <= slack)
 
-def read_sheet(frame: pd.DataFrame, layout: Layout, grouped: Mask) -> Sheet:
-    """Read the rows. Those that are not `grouped` were dropped by the caller's groupby."""
-    columns = [column for _, column in frame.items()]
+    @cached_property
+    def totals(self) -> list[Array]:
+        """The scores on which the students are judged."""
+        if self.graded is None:
+            return self.sums
+        return [np.where(self.present & ~self.misgraded, self.graded, self.sums[0])]
+
+    @cached_property
+    def mass(self) -> Floats | None:
+        """What each row adds to a sum, or None if each adds 1."""
+        factors = [np.nan_to_num(f) for f in (self.counts, self.weights) if f is not None]
+        return np.prod(factors, axis=0) if factors else None
+
+    def of_items(self, items: list[int] | None) -> "Sheet":
+        """The same students on a subtest."""
+        if items is None:
+            return self
+        return replace(self, forms=[self.forms[0].of_items(items)], graded=None)
+
+
+def sheet_of(part: Part, layout: Layout) -> Sheet:
+    """Read those of a part's rows that took the layout's test, once."""
+    part = part.where(layout.test)
+    if part.kept.get("layout") is not layout:
+        part.kept.update(layout=layout, sheet=_read(part, layout))
+    sheet: Sheet = part.kept["sheet"]
+    return sheet
+
+
+def _read(part: Part, layout: Layout) -> Sheet:
     forms = [
-        read_marks(frame, positions, columns, are_items=layout.itemised)
+        read_marks(part, positions, are_items=layout.itemised)
         if layout.labels is None
-        else Marks.of(layout.labels.read(columns[positions[0]]))
+        else Marks.of(layout.labels.read(part.column(positions[0])))
         for positions in layout.forms
     ]
-    used = {layout.counts, *layout.positions}
-    others = [column for p, column in enumerate(columns) if p not in used]
     empty = [marks.empty_rows() for marks in forms]
-    own = gradebook_rows(frame.index, others, forms[0].points, ~empty[0])
-    wanted = grouped.copy()
-    wanted[list(own)] = False
-
-    remarks = np.zeros(len(frame), dtype=np.bool_)
-    for positions, marks, unmarked in zip(layout.forms, forms, empty, strict=True):
-        if marks.unreadable is not None:
-            remarks |= _remark_rows(frame, positions, marks.unreadable & wanted, unmarked)
-    absent = (empty[0] | empty[-1]) & wanted & ~remarks
-    present = wanted & ~remarks & ~absent
-    absent |= remarks & ~(empty[0] & empty[-1])  # a remark in place of one form of two
-    for positions, marks in zip(layout.forms, forms, strict=True):
-        if marks.blank is not None and layout.missing in ("drop", "raise"):
-            incomplete = marks.blank.any(axis=0) & present
-            if layout.missing == "raise" and incomplete.any():
-                fix = 'Fill them, or pass missing="wrong" or missing="drop".'
-                raise bad_cells(
-                    frame, positions, marks.blank & present, "Some cells are blank", fix
-                )
-            present &= ~incomplete
-            absent |= incomplete
-
-    weights = None if layout.counts is None else _weights(frame, layout.counts, present)
-    for positions, marks in zip(layout.forms, forms, strict=True):
-        _note_maxima(marks, [frame.columns[p] for p in positions], own)
-        if not present.all():
+    added = added_rows.added_rows(part, layout, forms[0].points)
+    wrong_keys = _read_added(part, layout, forms, added & ~empty[0])
+    wanted = ~added if part.groups.keys is None else (part.groups.codes >= 0) & ~added
+    remarks = wanted & _remark_rows(part, layout, forms, empty)
+    unmarked = empty[0] | empty[-1]
+    for marks in forms:
+        if marks.unreadable is not None:  # a slip is no absence, and will be refused
+            unmarked = unmarked & ~(marks.unreadable.any(axis=0) & ~remarks)
+        if marks.blank is not None and layout.missing == "drop":
+            unmarked = unmarked | marks.blank.any(axis=0)
+    if layout.export is not None and layout.export.total is not None:
+        grades = read_numbers(part.column(layout.export.total), thousands=False)
+        unmarked = unmarked | (np.isnan(grades.values) & ~grades.unreadable)
+    remarks &= empty[0] & empty[-1]  # a remark in place of one form of two is an absence
+    present, absent = wanted & ~unmarked, wanted & unmarked & ~remarks
+    left_out, later = remarks | added, np.zeros(0, dtype=np.bool_)
+    if layout.attempt is not None:
+        later = added_rows.later_attempts(part, layout, present) & wanted
+        present, absent, left_out = present & ~later, absent & ~later, left_out | later
+    if not present.all():
+        for marks in forms:
             marks.points[:, ~present] = 0
-    left_out = np.flatnonzero(remarks | (grouped & ~wanted))
-    labels = [
-        own.get(row) or _remark(frame, layout, forms, row)
-        for row in left_out[:_MOST_NAMED].tolist()
-    ]
-    students = _with_identity(np.flatnonzero(absent), others, empty)
-    return Sheet(forms, present, weights, students, left_out, labels, int(remarks.sum()))
-
-
-def _remark_rows(frame: pd.DataFrame, positions: list[int], unreadable: Mask, empty: Mask) -> Mask:
-    """Return the rows that hold only remarks such as "EX", and refuse other unreadable cells."""
-    remarks = np.asarray(unreadable.any(axis=0) & empty)
-    # A lone cell with a digit in it is a mistyped score, not a remark.
-    for row in np.flatnonzero(remarks & (unreadable.sum(axis=0) == 1))[:10_000].tolist():
-        position = positions[int(unreadable[:, row].argmax())]
-        cell = frame.iat[row, position]
-        is_header = tidy_text(cell) == tidy_text(frame.columns[position])
-        remarks[row] = is_header or (
-            isinstance(cell, str) and not re.search(r"\d|^.$", cell.strip())
-        )
-    bad = unreadable & ~remarks
-    if not bad.any():
-        return remarks
-    fix = "Correct or blank these cells. Write numbers in one style, with no thousands separator."
-    if (bad.mean(axis=1) > 0.5).any():
-        fix = (
-            "If these are answers, score them first with df.mastery.score(key=...). "
-            "Otherwise make them numbers, or name other columns."
-        )
-    raise bad_cells(frame, positions, bad, "Some cells cannot be read as marks", fix)
-
-
-def _remark(frame: pd.DataFrame, layout: Layout, forms: list[Marks], row: int) -> str:
-    position = next(
-        positions[int(marks.unreadable[:, row].argmax())]
-        for positions, marks in zip(layout.forms, forms, strict=True)
-        if marks.unreadable is not None and marks.unreadable[:, row].any()
+    rows = _filled(part, np.flatnonzero(left_out & (part.groups.codes >= 0)))
+    absentees = np.flatnonzero(absent)
+    return Sheet(
+        forms,
+        present,
+        part.groups,
+        counts=_amounts(part, layout.counts),
+        weights=_amounts(part, layout.weights, least=1e-60),  # a student of no weight has a score
+        graded=None if layout.total is None else grades.values,
+        is_pool=layout.missing == "not-given",
+        # Among students who have names, a row with nothing at all in it is nobody.
+        absent=_filled(part, absentees) if layout.identity else absentees,
+        left_out=rows,
+        labels=[
+            "a later attempt" if len(later) and later[row] else _label(part, layout, forms, row)
+            for row in rows[:_MOST_NAMED].tolist()
+        ],
+        n_remarks=int(np.count_nonzero(remarks)),
+        wrong_keys=wrong_keys,
     )
-    return str(frame.iat[row, position]).strip()
 
 
-def _weights(frame: pd.DataFrame, position: int, present: Mask) -> Floats:
-    counts = read_numbers(frame.iloc[:, position]).values
-    bad = present & ~((counts >= 0) & (counts < 1e12))
-    if bad.any():
-        problem = "counts= must hold numbers of students"
-        raise bad_cells(frame, [position], bad[None], problem, "Write 0 where there are none.")
-    return np.where(counts > 0, counts, 0.0)
+def _read_added(part: Part, layout: Layout, forms: list[Marks], added: Mask) -> Ints:
+    """Note the items' points, wherever they are stated. Return the answer keys that hold a 0."""
+    stated = layout.points.reshape(len(forms), -1)
+    for marks, points in zip(forms, stated, strict=True):
+        np.copyto(marks.out_of, points, where=~np.isnan(points))
+    is_gradebook, wrong_keys = layout.export is not None and layout.export.is_gradebook, []
+    for row in np.flatnonzero(added).tolist():
+        label = added_rows.row_label(part, layout, row)
+        states_points = added_rows.STATES_POINTS.fullmatch(label) or (
+            is_gradebook and not added_rows.PHRASE.fullmatch(label)
+        )
+        for marks, points in zip(forms, stated, strict=True):
+            masks = [~mask[:, row] for mask in (marks.blank, marks.unreadable) if mask is not None]
+            cells = np.where(np.all(masks, axis=0), marks.points[:, row], np.nan)
+            if states_points:
+                np.fmax(marks.out_of, cells, out=marks.out_of, where=np.isnan(points))
+            elif added_rows.ANSWER_KEY.fullmatch(label) and (cells == 0).any():
+                wrong_keys.append(row)
+    return np.array(wrong_keys, dtype=np.intp)
 
 
-def _note_maxima(marks: Marks, names: list[object], own: dict[int, str]) -> None:
-    """Fill in the maxima that the headers or a "Points Possible" row state."""
-    stated = np.array([headers.stated_points(name) for name in names])
-    for row, label in own.items():
-        if STATES_POINTS.search(label):
-            stated = np.where(marks.points[:, row] > 0, marks.points[:, row], stated)
-    np.copyto(marks.out_of, stated, where=np.isnan(marks.out_of))
+def _remark_rows(part: Part, layout: Layout, forms: list[Marks], empty: list[Mask]) -> Mask:
+    """Find the rows that have only remarks such as "EX" on a form."""
+    found = np.zeros(len(part.frame), dtype=np.bool_)
+    for positions, marks, unmarked in zip(layout.forms, forms, empty, strict=True):
+        if marks.unreadable is None:
+            continue
+        remarks = marks.unreadable.any(axis=0) & unmarked
+        # A lone cell with a digit in it is a mistyped score, not a remark.
+        for row in np.flatnonzero(remarks & (marks.unreadable.sum(axis=0) == 1)).tolist():
+            position = positions[int(marks.unreadable[:, row].argmax())]
+            cell = part.column(position)[row]
+            remarks[row] = tidy_text(cell) == tidy_text(part.headers[position]) or (
+                isinstance(cell, str) and not re.search(r"\d|^.$", cell.strip())
+            )
+        found |= remarks
+    return found
 
 
-def _with_identity(rows: Ints, others: "list[pd.Series[Any]]", empty: list[Mask]) -> Ints:
-    """Among students who have names, a row with nothing at all in it is nobody."""
-    if not len(rows) or not any(headers.is_identifier(column.name) for column in others):
-        return rows
-    filled = [column.iloc[rows].notna().to_numpy() for column in others]
-    filled += [~unmarked[rows] for unmarked in empty]
-    return rows[np.any(filled, axis=0)]
+def _label(part: Part, layout: Layout, forms: list[Marks], row: int) -> str:
+    label = added_rows.row_label(part, layout, row)
+    for positions, marks in zip(layout.forms, forms, strict=True):
+        if marks.unreadable is not None and marks.unreadable[:, row].any():
+            remark = part.column(positions[int(marks.unreadable[:, row].argmax())])[row]
+            return label if added_rows.PHRASE.fullmatch(label) else str(remark).strip()
+    return label or "a row of means or sums"
+
+
+def _filled(part: Part, rows: Ints) -> Ints:
+    return rows[pd.notna(part.frame.take(rows)).any(axis=1).to_numpy()] if len(rows) else rows
+
+
+def _amounts(part: Part, position: int | None, least: float = 0) -> Floats | None:
+    if position is None:
+        return None
+    amounts = read_numbers(part.column(position)).values
+    return np.where((amounts >= 0) & (amounts < 1e12), np.maximum(amounts, least), np.nan)

@@ -4,16 +4,17 @@ import math
 
 import numpy as np
 
-from pandas_mastery.arrays import Array, Floats, Mask
+from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.reading.counting import Counts
-from pandas_mastery.reading.decision_labels import Labels
+from pandas_mastery.reading.decision_labels import DecisionLabels
 from pandas_mastery.reading.keywords import Keywords
-from pandas_mastery.reading.scale import Refuse, Scale, stepped_scale
+from pandas_mastery.reading.rules import Refuse, Rule
+from pandas_mastery.reading.scale import Scale, stepped_scale
 
 
 def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
-    low, high, n = keywords.min_score, keywords.max_score, keywords.n_items
+    low, high, n = keywords.min_score, keywords.maximum, keywords.length
     totals = np.concatenate(counts.totals)
     for stated in counts.out_of[counts.out_of > low].tolist():
         if high is not None and not math.isclose(high, stated, rel_tol=0.01):
@@ -23,7 +24,7 @@ def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale
             )
         high = stated if high is None else high
     if n is not None:
-        return _number_correct(low, low + n if high is None else high, n, totals, refuse)
+        return _number_correct(low, low + n if high is None else high, n, counts, refuse)
     if len(counts.totals) == 1 and (high is None or keywords.reliability is None):
         raise MasteryError(
             "Totals alone do not show how long or how reliable the test is. Pass n_items= if they "
@@ -31,24 +32,25 @@ def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale
             "max_score= and reliability= for any other scores."
         )
     if high is None and low == 0 and np.isin(totals, (0, 1)).all():
-        return Scale(0, 1, labels=Labels(["fail", "pass"], {"false": 0, "true": 1}, ordered=True))
+        return Scale(
+            0, 1, labels=DecisionLabels(["fail", "pass"], {"false": 0, "true": 1}, ordered=True)
+        )
     high = math.nan if high is None else high
-    _check_range(low, high, 1e-9, totals, refuse)
+    _check_range(low, high, 1e-9, counts, refuse)
     return stepped_scale(low, high, totals)
 
 
-def _check_range(low: float, high: float, slack: float, totals: Floats, refuse: Refuse) -> None:
-    def outside(scores: Array) -> Mask:
-        return np.asarray((scores < low - slack) | (scores > high + slack))
-
-    if outside(totals).any():
+def _check_range(low: float, high: float, slack: float, counts: Counts, refuse: Refuse) -> None:
+    outside = np.array([((s < low - slack) | (s > high + slack)).any() for s in counts.totals])
+    if outside.any():
         ends = f"below {low:g}" if math.isnan(high) else f"outside {low:g} to {high:g}"
         fix = "Blank codes for absence, or state the scale with n_items=, max_score= or min_score=."
-        refuse(outside, f"Some scores are {ends}", fix)
+        rule = Rule(low, math.inf if math.isnan(high) else high, slack=slack)
+        refuse(outside, rule, f"Some scores are {ends}", fix)
 
 
-def _number_correct(low: float, high: float, n: int, totals: Floats, refuse: Refuse) -> Scale:
-    step = (high - low) / n
+def _number_correct(low: float, high: float, n: int, counts: Counts, refuse: Refuse) -> Scale:
+    step, totals = (high - low) / n, np.concatenate(counts.totals)
 
     def gap(scores: Array) -> Floats:
         return np.asarray(np.abs(scores - low - step * np.rint((scores - low) / step)))
@@ -60,10 +62,11 @@ def _number_correct(low: float, high: float, n: int, totals: Floats, refuse: Ref
         written = np.linspace(low, high, n + 1).round(decimals)
         if 10.0**-decimals <= step:
             slack = max(slack, 0.5 * 10.0**-decimals + 1e-9)
-    _check_range(low, high, min(slack, 0.1 * step), totals, refuse)
+    _check_range(low, high, min(slack, 0.1 * step), counts, refuse)
     if gap(totals).max() > slack:
         refuse(
-            lambda scores: gap(scores) > slack,
+            np.array([gap(scores).max() > slack for scores in counts.totals]),
+            Rule(low, high, step, slack),
             f"Scores on {n} items from {low:g} to {high:g} go in steps of {step:.4g}, but",
             "Check n_items= and max_score=. For partial credit or scale scores, leave n_items= "
             "out and pass max_score= and reliability=.",

@@ -1,9 +1,10 @@
 """The schema for the square matrices that the confirmatory tests read."""
 
+import pandas as pd
 import pandera.pandas as pa
 
 from pandas_mastery.confirmatory.matrices import read_matrix
-from pandas_mastery.schemas.checks import schema_of
+from pandas_mastery.schemas.registry import check, registered
 
 
 def matrix() -> pa.DataFrameSchema:
@@ -19,4 +20,11 @@ def matrix() -> pa.DataFrameSchema:
     >>> pm.schemas.matrix().validate(pm.datasets.nations()).shape
     (12, 12)
     """
-    return schema_of("matrix", read_matrix)
+    return pa.DataFrameSchema(checks=[check(mastery_matrix)], name="matrix")
+
+
+@registered()
+def mastery_matrix(frame: pd.DataFrame) -> bool:
+    """A matrix stands or falls whole. If it cannot be read, pandera reports the reason."""
+    read_matrix(frame)
+    return True

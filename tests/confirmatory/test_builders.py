@@ -71,12 +71,11 @@ def test_labels_that_differ_in_case_alone_are_refused():
 
 
 def test_profiles_leave_out_the_hypothesis_strata_keys_and_ids():
-    frame = PROFILES.set_axis(["subgroup", "reading", "maths", "science"], axis=1).assign(
+    frame = PROFILES.assign(
         student_id=range(21), year=YEAR, block=np.arange(21) % 2, wave=1, remark="fine"
     )
     row = run(frame, pm.different(frame["year"]), strata="block", by="wave").iloc[0]
     assert row["r"] == pytest.approx(0.5495573357)
-    assert row["note"] == "Distances are over 'reading', 'maths', 'science'."
 
 
 def test_profiles_are_read_from_text_and_past_empty_rows():

@@ -81,9 +81,8 @@ def test_matrices_as_people_save_them_give_the_clean_result(frame):
 def test_faulty_matrices_are_refused_by_the_test_and_the_schema_alike(message, frame):
     with pytest.raises(pm.MasteryError, match=message):
         frame.mastery.permutation_test(BLOC)
-    with pytest.raises(SchemaError) as failure:
+    with pytest.raises(SchemaError, match=message):
         matrix_schema().validate(frame)
-    assert failure.value.failure_cases["failure_case"].str.contains(message).any()
 
 
 @pytest.mark.parametrize("read", [{"index_col": 0}, {}])

@@ -75,9 +75,10 @@ def test_full_agreement_in_a_small_class_still_has_an_interval():
 
 
 def test_a_true_cut_at_the_top_is_undefined(district):
-    table = district.mastery.accuracy([11, 12], method="all")
+    table = district.mastery.accuracy([11, 12], true_cut=[11, 12], method="all")
     assert table["accuracy"].isna().tolist() == (table["cut"] == 12).tolist()
-    assert district.mastery.accuracy(12, true_cut=11.5)["accuracy"].notna().all()
+    default = district.mastery.accuracy(12).iloc[0]
+    assert (default["true_cut"], default["accuracy"] > 0.5) == (11.5, True)
 
 
 def test_a_given_reliability_is_used(district):

@@ -171,7 +171,7 @@ def test_a_table_or_a_refusal(first):
 
 
 def test_checks_hold_with_pandera_switched_off():
-    script = "from tests.frames.test_junk import outcomes; print([outcomes(s) for s in range(30)])"
+    script = "from tests.reading.test_junk import outcomes; print([outcomes(s) for s in range(30)])"
     switched_off = os.environ | {"PANDERA_VALIDATION_ENABLED": "False"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=switched_off, text=True)
     assert printed.strip() == str([outcomes(seed) for seed in range(30)])

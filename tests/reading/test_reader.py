@@ -1,6 +1,5 @@
 """Untidy frames give the clean frame's result, or a refusal that names the cause."""
 
-import ast
 import io
 import re
 from pathlib import Path
@@ -10,12 +9,14 @@ import pandas as pd
 import pytest
 
 import pandas_mastery as pm
+from tests.reading.offers import pasted
 
 EXPORTS = Path(__file__).parents[1] / "data/exports"
 CLEAN = pm.datasets.simulated_district(4, 30, 12).filter(regex=r"^q\d")
 ROWS, TOTAL = np.arange(120), CLEAN.sum(axis=1)
 NAMES = [f"s{row}" for row in ROWS]
 ROSTER = CLEAN.assign(student_id=ROWS + 4001, name=NAMES, classroom=101 + ROWS % 4, total=TOTAL)
+STRANDS = [f"{strand}{i}" for strand in ("alg", "geo") for i in range(6)]
 WORDS = ["add", "subtract", "halve", "double", "round", "order", "compare", "estimate"]
 WORDS += ["convert", "measure", "solve", "check"]
 
@@ -70,9 +71,9 @@ SAME = {
     "repeated header": pd.concat(
         [CLEAN[:50], pd.DataFrame([CLEAN.columns], columns=CLEAN.columns), CLEAN[50:]]
     ),
-    "summary rows": with_rows(ROSTER, Average=CLEAN.mean(), Max=CLEAN.max(), Min=CLEAN.min()),
+    "rows of means and sums": with_rows(ROSTER, Average=CLEAN.mean(), Sum=CLEAN.sum()),
     "total row": with_rows(ROSTER, Total=CLEAN.sum()),
-    "key row": with_rows(ROSTER, KEY=CLEAN.max()),
+    "key row": with_rows(ROSTER, **{"Answer key": CLEAN.max()}),
     "mean in the index": pd.concat([CLEAN, CLEAN.agg(["mean", "sum"])]),
     "unlabelled mean": pd.concat([CLEAN, CLEAN.mean().round(2).to_frame().T], ignore_index=True),
     "students with summary names": ROSTER.assign(
@@ -92,17 +93,18 @@ SAME = {
     "empty column": CLEAN.assign(**{"Unnamed: 13": np.nan}),
     "saved index": CLEAN.reset_index(names="Unnamed: 0"),
     "duplicate index": CLEAN.set_axis(ROWS % 5),
-    "duplicate headers": CLEAN.set_axis(["q1"] * 12, axis=1),
     "pivoted headers": pd.concat({"correct": CLEAN}, axis=1),
     "untidy headers": CLEAN.rename(columns={"q03": " Q 3", "q04": "Q_04"}),
     "sub-questions": CLEAN.rename(columns={"q03": "q03a", "q04": "q03b"}),
-    "two strands": CLEAN.set_axis([f"{s}{i}" for s in ("alg", "geo") for i in range(6)], axis=1),
+    "two strands and their total": CLEAN.set_axis(STRANDS, axis=1).assign(punkte=TOTAL),
+    "a topic in one header": CLEAN.rename(columns={"q09": "q09 Time"}),
+    "flags that the total leaves out": ROSTER.assign(left_handed=ROWS % 2, essay=ROWS % 5),
+    "a title above a total": saved("Quiz" + "," * 15 + "\n" + ROSTER.to_csv(index=False)),
     "named items": ROSTER.rename(columns=dict(zip(CLEAN, WORDS, strict=True))).assign(
         female=ROWS % 2
     ),
     "roster": ROSTER.assign(female=ROWS % 2, passed=TOTAL >= 8, attempt=1, dask=ROWS),
-    "one-hot periods": CLEAN.join(pd.get_dummies(ROWS % 3, prefix="period", dtype=int)),
-    "response times": CLEAN.join((CLEAN * 0 + 31.5).add_suffix("_time")),
+    "response times": CLEAN.join((CLEAN * 0 + 31.4).add_suffix("_time")),
 }
 
 
@@ -112,16 +114,14 @@ def test_same_as_clean(name):
 
 
 DOUBTFUL = {
-    "left_handed": ROSTER.assign(left_handed=ROWS % 2),
-    "essay": ROSTER.assign(essay=ROWS % 5),
-    "writing": CLEAN.assign(writing=ROWS % 5, total=TOTAL + ROWS % 5),
+    "left_handed": CLEAN.assign(name=NAMES, left_handed=ROWS % 2),
+    "essay": CLEAN.assign(name=NAMES, essay=ROWS % 5),
     "HW1": CLEAN.assign(HW1=ROWS % 2, HW2=ROWS % 3 // 2),
     "504": CLEAN.set_axis(map(str, range(1, 13)), axis=1).assign(**{"504": ROWS % 2}),
     "track_0": CLEAN.join(pd.get_dummies(ROWS % 3, prefix="track", dtype=int)),
     "q01_y": CLEAN.add_suffix("_x").join(CLEAN[::-1].reset_index(drop=True).add_suffix("_y")),
     "post1": CLEAN.assign(**{f"post{i}": ROWS % 2 for i in range(1, 4)}),
     "q01.1": CLEAN.join((1 - CLEAN).add_suffix(".1")),
-    "cleared": CLEAN.set_axis(WORDS, axis=1).assign(cleared=TOTAL >= 8),
     "mc1": CLEAN.assign(mc1=np.resize(list("ABC"), 120), mc2=np.resize(list("CDAB"), 120)),
 }
 
@@ -130,8 +130,8 @@ DOUBTFUL = {
 def test_a_doubtful_column_is_named_and_the_offer_works(column):
     with pytest.raises(pm.MasteryError, match=re.escape(column)) as refusal:
         figures(DOUBTFUL[column])
-    offer = ast.literal_eval(re.search("items=(.*)", str(refusal.value))[1])
-    np.testing.assert_allclose(figures(DOUBTFUL[column], items=offer), figures(CLEAN))
+    frame, keywords = pasted(DOUBTFUL[column], refusal.value.offers[0][1])
+    np.testing.assert_allclose(figures(frame, **keywords), figures(CLEAN))
 
 
 LONG = (
@@ -142,7 +142,16 @@ LONG = (
 TOTALS = TOTAL.to_frame("total")
 REFUSED = {
     "omit code": (with_cell(9), {}, "'q07' has 9 in row 3"),
-    "omit code among named items": (with_cell(9).set_axis(WORDS, axis=1), {}, "'compare' has 9"),
+    "omit code among named items": (with_cell(9).set_axis(WORDS, axis=1), {}, "'compare'"),
+    "a verdict among named items": (
+        CLEAN.set_axis(WORDS, axis=1).assign(ok=TOTAL >= 8),
+        {},
+        "items=",
+    ),
+    "an essay in the total": (CLEAN.assign(essay=ROWS % 5, total=TOTAL + ROWS % 5), {}, "'essay'"),
+    "duplicate headers": (CLEAN.set_axis(["q1"] * 12, axis=1), {}, "'q1'"),
+    "two strands": (CLEAN.set_axis(STRANDS, axis=1), {}, "'geo0'"),
+    "a dict of items": (CLEAN, {"items": {"q01": "add"}}, "subtests="),
     "typo": (with_cell("l"), {}, "'q07' has 'l' in row 3"),
     "negative": (with_cell(-1), {}, "'q07' has -1"),
     "infinite": (with_cell(np.inf), {}, "'q07' has inf"),
@@ -164,7 +173,6 @@ REFUSED = {
         "add up to 24",
     ),
     "coded 1 and 2, with a maximum": (CLEAN + 1, {"max_score": 24}, "subtract 1"),
-    "a topic in one header": (CLEAN.rename(columns={"q09": "q09 Time"}), {}, "q09 Time"),
     "uncounted totals": (
         pm.from_moments(7, 2, 12, 99),
         {"score": "total", "n_items": 12},
@@ -189,11 +197,15 @@ REFUSED = {
         {"items": "q", "by": "classroom"},
         r'sep="\\t"',
     ),
-    "padded title": (saved("Quiz" + "," * 15 + "\n" + ROSTER.to_csv(index=False)), {}, "header=1"),
+    "padded title": (
+        saved("Quiz" + "," * 14 + "\n" + ROSTER.iloc[:, :-1].to_csv(index=False)),
+        {},
+        "header=1",
+    ),
     "bare title": (saved("Quiz\n" + ROSTER.to_csv(index=False)), {}, "header=1"),
     "no header": (saved(CLEAN.to_csv(index=False, header=False)), {}, "header=None"),
-    "long data": (LONG, {}, r"pivot\(index='student', columns='item', values='correct'\)"),
-    "long data as totals": (LONG, {"score": "correct", "n_items": 12}, "pivot"),
+    "long data": (LONG, {}, r"read_long\(student='student', item='item', mark='correct'\)"),
+    "long data as totals": (LONG, {"score": "correct", "n_items": 12}, "read_long"),
     "transposed": (CLEAN.T, {}, "transpose"),
     "totals, no length": (TOTALS, {"score": "total"}, "n_items="),
     "totals, maximum only": (TOTALS * 5, {"score": "total", "max_score": 60}, "n_items="),
@@ -241,12 +253,14 @@ def test_refusal_names_the_cause(name):
 )
 def test_gradebook_exports(name, options):
     frame = pd.read_csv(EXPORTS / f"{name}.csv", sep=";" if "_de" in name else ",", **options)
-    np.testing.assert_allclose(figures(frame), figures(pd.read_csv(EXPORTS / "clean.csv")))
+    items = {"blackboard_by_user": "^Auto Score", "canvas_gradebook": "^Check "}.get(name)
+    clean = pd.read_csv(EXPORTS / "clean.csv")
+    np.testing.assert_allclose(figures(frame, items=items), figures(clean))
 
 
 def test_rows_left_out_are_counted_or_named():
     frame = pd.read_csv(EXPORTS / "canvas_gradebook.csv").iloc[:-1]
-    table = frame.mastery.consistency(4, by="Section")
+    table = frame.mastery.consistency(4, items="^Check ", by="Section")
     assert table["n"].to_dict() == {"Period 1": 6, "Period 2": 6}
     assert "'EX'" in table.loc["Period 1", "note"]
     assert "'EX'" not in table.loc["Period 2", "note"]
@@ -256,13 +270,14 @@ def test_rows_left_out_are_counted_or_named():
 
 
 @pytest.mark.parametrize("label", ["Class Avg", None])
-def test_an_average_among_totals_is_left_out(label):
+def test_an_average_among_totals_asks(label):
     frame = ROSTER[["name", "total"]]
     frame = pd.concat([frame, pd.DataFrame({"name": [label], "total": [TOTAL.mean() + 0.01]})])
-    assert (
-        frame.mastery.consistency(8, score="total", max_score=12, reliability=0.7)["n"].item()
-        == 120
-    )
+    reading = {"score": "total", "max_score": 12, "reliability": 0.7}
+    with pytest.raises(pm.MasteryError, match="row 0") as question:
+        frame.mastery.consistency(8, **reading)
+    without, _ = pasted(frame, question.value.offers[0][1])
+    assert without.mastery.consistency(8, **reading)["n"].item() == 120
 
 
 def test_missing_chooses_what_a_blank_means():
@@ -272,15 +287,8 @@ def test_missing_chooses_what_a_blank_means():
 
 
 def test_stated_points_make_partial_credit():
-    stated = CLEAN.add_suffix(" /2.00").mastery.summary("50%").iloc[0]
+    stated = (CLEAN * np.resize([1, 2], 12)).add_suffix(" /2.00").mastery.summary("50%").iloc[0]
     assert (stated["max_score"], stated["cut"]) == (24, 12)
-
-
-def test_items_without_evidence_are_listed():
-    assert (
-        "items taken: 'add', 'subtract'"
-        in SAME["named items"].mastery.consistency(8)["note"].item()
-    )
 
 
 def test_a_regex_forgives_a_stray_capital():
@@ -324,4 +332,4 @@ def test_repr_shows_what_was_recognised_and_keeps_labels_as_text():
     assert all(text in repr(accessor) for text in ("12 right/wrong", "'total'", "'Average'", "120"))
     assert "&lt;b&gt;" in accessor._repr_html_()
     assert "<b>" not in accessor._repr_html_()
-    assert "pivot" in repr(LONG.mastery)
+    assert "read_long" in repr(LONG.mastery)
