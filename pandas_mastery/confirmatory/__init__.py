@@ -9,11 +9,12 @@ from pandas_mastery.confirmatory.builders import (
     same,
 )
 from pandas_mastery.confirmatory.configuration import scaling
+from pandas_mastery.confirmatory.contiguity import contiguity_ratio
 from pandas_mastery.confirmatory.inference import (
-    contiguity_ratio,
     null_distribution,
     permutation_test,
 )
+from pandas_mastery.confirmatory.regression import regress
 
 __all__ = [
     "abs_diff",
@@ -24,6 +25,7 @@ __all__ = [
     "links",
     "null_distribution",
     "permutation_test",
+    "regress",
     "same",
     "scaling",
 ]

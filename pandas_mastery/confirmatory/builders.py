@@ -1,16 +1,21 @@
 """The public builders, which say how a proximity or a hypothesis becomes a matrix."""
 
 from collections.abc import Callable, Hashable, Sequence
+from typing import get_args
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.confirmatory import structures
+from pandas_mastery.confirmatory import networks, structures
+from pandas_mastery.confirmatory.arguments import Metric
 from pandas_mastery.confirmatory.objects import BY_POSITION, Variable, is_name
 from pandas_mastery.confirmatory.structures import Structure
 from pandas_mastery.errors import MasteryError, require_choice, require_flag, show
-from pandas_mastery.permutation.pairs.distances import METRICS
+from pandas_mastery.frames.groups import Index
+
+_OF_AMOUNTS = ("jaccard", "braycurtis", "jensenshannon")
 
 
 def same(x: Variable) -> Structure:
@@ -78,21 +83,23 @@ def abs_diff(x: Variable, transform: Callable[[Floats], ArrayLike] | None = None
 
 
 def distance(
-    columns: Sequence[Hashable] | str | None = None,
-    metric: str = "euclidean",
+    columns: Sequence[Hashable] | Index | str | pd.DataFrame | np.ndarray | None = None,
+    metric: Metric = "euclidean",
     standardize: bool = False,
 ) -> Structure:
     """The distance between two rows' profiles: the paper's equation 8.
 
     Parameters
     ----------
-    columns : list or regular expression, optional
-        By default the frame's items or, failing those, its numeric columns, but never the
-        structure, the strata, the group keys or an id.
+    columns : list, regular expression, DataFrame or array, optional
+        Columns of the tested frame; by default its items or scores, and never the structure, the
+        strata, the group keys or an id. Another frame gives all its columns, and is matched by
+        label. A two-dimensional array is matched by position.
     metric : str
-        As in `scipy.spatial.distance.pdist`: "euclidean", "sqeuclidean", "cityblock",
-        "chebyshev", "seuclidean", "mahalanobis", "cosine", "correlation", "hamming", "jaccard",
-        "braycurtis", "canberra" or "jensenshannon".
+        As in `scipy.spatial.distance.pdist`: "euclidean", "sqeuclidean", "cityblock" (or
+        "manhattan"), "chebyshev", "seuclidean", "mahalanobis", "cosine", "correlation", "hamming",
+        "jaccard", "braycurtis", "canberra" or "jensenshannon". "jaccard" uses presence and absence:
+        any value but 0 is a presence.
     standardize : bool
         Turn each column into z-scores first, for columns in different units.
 
@@ -106,13 +113,22 @@ def distance(
        test  statistic
     0  mrpp       0.56
     """
-    require_choice("metric", metric, METRICS)
+    require_choice("metric", metric, get_args(Metric))
     require_flag("standardize", standardize)
-    if not (columns is None or isinstance(columns, str)):
-        listed = isinstance(columns, (tuple, *BY_POSITION)) and getattr(columns, "ndim", 1) == 1
-        if not (listed and len(columns) and all(map(is_name, columns))):
-            raise MasteryError(f"columns= takes a list of names or a regex, not {show(columns)}.")
-    return structures.Distance(columns, metric, standardize)
+    if standardize and metric in _OF_AMOUNTS:
+        raise MasteryError(
+            f"metric={metric!r} is for amounts, not z-scores. Drop standardize=True."
+        )
+    if columns is None or isinstance(columns, str):
+        return structures.Distance(columns, metric, standardize)
+    if isinstance(columns, pd.DataFrame | np.ndarray) and columns.ndim == 2 and columns.size:
+        return structures.DistanceIn(None, metric, standardize, table=columns)
+    listed = isinstance(columns, (tuple, *BY_POSITION)) and getattr(columns, "ndim", 1) == 1
+    if not (listed and len(columns) and all(map(is_name, columns))):
+        raise MasteryError(
+            f"columns= takes a list of names, a regex or a frame, not {show(columns)}."
+        )
+    return structures.Distance(list(columns), metric, standardize)
 
 
 def adjacent(row: Variable, seat: Variable) -> Structure:
@@ -137,7 +153,7 @@ def adjacent(row: Variable, seat: Variable) -> Structure:
        cross_product  pvalue
     0            6.0   0.029
     """
-    return structures.Adjacent(row, seat)
+    return networks.Adjacent(row, seat)
 
 
 def links(
@@ -173,4 +189,4 @@ def links(
     if not isinstance(edges, pd.DataFrame):
         raise MasteryError(f"edges takes a DataFrame of links, not {type(edges).__name__}.")
     require_flag("directed", directed)
-    return structures.Links(edges, source, target, weight, directed)
+    return networks.Links(edges, source, target, weight, directed)

@@ -1,20 +1,21 @@
 """The objects of a test, and how columns, Series and arrays are lined up with them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Array, Ints
+from pandas_mastery.arrays import Ints
 from pandas_mastery.confirmatory.matrices import Blanks, Names, require_distinct
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.columns import find_column, matching
+from pandas_mastery.frames.groups import Index, Series
 from pandas_mastery.frames.labels import label_texts
 
-Column: TypeAlias = "pd.Series[Any]"
-Variable: TypeAlias = "Hashable | pd.Series[Any] | Array | list[Any]"
+Column: TypeAlias = Series
+Variable: TypeAlias = Hashable | Series | Index | np.ndarray | Sequence[object]
 
 BY_POSITION = (np.ndarray, list, range, pd.Index, pd.api.extensions.ExtensionArray)
 
@@ -37,12 +38,7 @@ class Objects:
     def column(self, given: Variable, what: str) -> Column:
         """Return a value for each object, from a column's name, a Series or a list."""
         if isinstance(given, pd.Series):
-            relabelled = not self.labels.isin(given.index).all()
-            if relabelled and given.index.equals(self.frame.index):
-                places = self.rows
-            else:
-                places = self.by_label(given.index, what)
-            values = given.iloc[places]
+            values = given.iloc[self.by_index(given.index, what)]
         elif is_listed(given):
             values = pd.Series(given)
             values = values.iloc[self.by_position(len(values), what)]
@@ -58,6 +54,12 @@ class Objects:
         raise MasteryError(
             f"The {what} is for {length:,} objects, and the frame has {len(self):,}."
         )
+
+    def by_index(self, index: Names, what: str) -> Ints:
+        """As `by_label`, but the frame's own index will do when the labels are in a column."""
+        if index.equals(self.frame.index) and not self.labels.isin(index).all():
+            return self.rows
+        return self.by_label(index, what)
 
     def by_label(self, labels: Names, what: str) -> Ints:
         """Find each object among the labels of a Series or matrix, which may hold others too."""

@@ -1,57 +1,57 @@
-"""Runs a test on each group, and lays the outcomes out as the public tables."""
+"""Checks a call's choices against each other, and runs its tests on each group."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pandas_mastery.arrays import Seed
-from pandas_mastery.confirmatory.matrices import Blanks
+from pandas_mastery.confirmatory.pairwise import pairwise_job
 from pandas_mastery.confirmatory.progress import progress_bar
-from pandas_mastery.confirmatory.structures import OfVariable, interpret
-from pandas_mastery.confirmatory.study import Study, read_study
+from pandas_mastery.confirmatory.recipes import by_name
+from pandas_mastery.confirmatory.relations import Inputs, Source, read_inputs
+from pandas_mastery.confirmatory.results import Job, Results, Row
+from pandas_mastery.confirmatory.structures import Grouping, OfVariable
 from pandas_mastery.errors import (
     MasteryError,
     require_choice,
+    require_flag,
     require_generator,
     require_whole,
     show,
 )
-from pandas_mastery.frames.groups import By, Data
-from pandas_mastery.permutation.outcome import ALTERNATIVES, Outcome, run_test
-from pandas_mastery.permutation.pairs import Labels
-from pandas_mastery.permutation.plan import METHODS, MOST_ARRANGEMENTS, Plan
-from pandas_mastery.permutation.statistics import Geary, Mrpp, Pearson, Spearman, Statistic
+from pandas_mastery.permutation import statistics
+from pandas_mastery.permutation.comparison import Comparison
+from pandas_mastery.permutation.outcome import (
+    ALTERNATIVES,
+    Question,
+    run_regression,
+    run_test,
+)
+from pandas_mastery.permutation.pairs import Dense, LabelMatches, Pairs
+from pandas_mastery.permutation.plan import METHODS, Plan, part_of
 
-_STATISTICS = {kind.name: kind for kind in (Pearson, Spearman, Mrpp)}
-_FIGURES = ("null_sd", "z", "pvalue", "method", "n_resamples", "note")
+_CORRELATIONS = {kind.name: kind for kind in (statistics.Pearson, statistics.Spearman)}
+_STATISTICS = _CORRELATIONS | {
+    kind.name: kind for kind in (statistics.Mrpp, statistics.Permanova, statistics.Dispersion)
+}
+_MOST_PREDICTORS = 30
 
 
 @dataclass(frozen=True)
-class Run:
-    study: Study
-    test: str
-    outcomes: list[Outcome]
+class Choices:
+    """What a call says about the test."""
 
-    def results(self) -> pd.DataFrame:
-        columns = self._columns("n", "r", "cross_product")
-        if self.test == Geary.name:
-            columns[self.test] = self._columns("statistic")["statistic"]
-            columns |= self._columns("carroll_chang")
-        else:
-            columns["test"] = np.full(len(self.outcomes), self.test)
-            columns |= self._columns("statistic")
-        table = pd.DataFrame(columns | self._columns(*_FIGURES), copy=False)
-        return self.study.groups.label(table, np.arange(len(table)))
+    statistic: str | None
+    alternative: str | None
+    control: object = None
+    pairwise: bool = False
+    combine: bool = False
 
-    def distribution(self) -> pd.DataFrame:
-        values = [outcome.null_values for outcome in self.outcomes]
-        table = pd.DataFrame({"statistic": np.concatenate(values)}, copy=False)
-        return self.study.groups.label(table, np.repeat(range(len(values)), list(map(len, values))))
-
-    def _columns(self, *names: str) -> dict[str, Any]:
-        return {name: np.array([getattr(each, name) for each in self.outcomes]) for name in names}
+    def __post_init__(self) -> None:
+        require_choice("alternative", self.alternative, [*ALTERNATIVES, None])
+        require_flag("pairwise", self.pairwise)
+        require_flag("combine", self.combine)
 
 
 def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = False) -> Plan:
@@ -67,43 +67,117 @@ def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = F
     return plan
 
 
-def run_structure(
-    data: Data,
-    structure: Any,
-    proximity: Any,
-    statistic: str | None,
-    alternative: str,
-    strata: Any,
-    by: By,
-    plan: Plan,
-    blanks: Blanks,
-) -> Run:
-    require_choice("statistic", statistic, [*_STATISTICS, None])
-    recipe = interpret(structure, "structure")
-    study = read_study(data, recipe, proximity, strata, by, blanks=blanks)
-    labelled = isinstance(study.structure, Labels)
-    if statistic is None:
-        statistic = "mrpp" if labelled and type(recipe) is OfVariable else "pearson"
-    if statistic == "mrpp" and not labelled:
+def run_structure(source: Source, structure: object, choices: Choices, plan: Plan) -> Results:
+    require_choice("statistic", choices.statistic, [*_STATISTICS, None])
+    controls = _named(choices.control, "control", "control")
+    partial = "control=" if controls else "missing='omit'" if source.blanks.omit else ""
+    kind = _STATISTICS.get(choices.statistic or "")
+    if partial:
+        _require_correlation(partial, kind, plan)
+    of_groups = choices.pairwise or (kind is not None and kind.compares_groups)
+    inputs = read_inputs(source, [("structure", structure), *controls.values()], labelled=of_groups)
+    labelled = isinstance(inputs.whole.structure, LabelMatches)
+    if of_groups and not labelled:
+        asked = "pairwise=True" if choices.pairwise else f"statistic={choices.statistic!r}"
         raise MasteryError(
-            "statistic='mrpp' compares groups, so the structure must be labels: a column of "
-            "them, or pm.different(x). Otherwise use statistic='pearson'."
+            f"{asked} compares groups, so the structure must be labels: a column of them, or "
+            "pm.different(x). For amounts or a matrix, leave it out."
         )
-    return run_groups(study, _STATISTICS[statistic], alternative, plan)
+    if kind is None:
+        bare = labelled and type(inputs.recipes[0]) in (OfVariable, Grouping)
+        kind = statistics.Mrpp if bare and not partial else statistics.Pearson
+    if issubclass(kind, statistics.Permanova):
+        _require_distances(inputs.whole.proximity, kind.name)
+    alternative = choices.alternative or kind.usual_alternative
+    question = Question(
+        kind, alternative, ("proximity", "structure", *controls), source.blanks.omit
+    )
+    if choices.pairwise:
+        rows = run_groups(inputs, pairwise_job(inputs, question), plan, choices.combine)
+        return Results(inputs, question, rows, choices.combine, ("first", "second"))
+    return run_question(inputs, question, plan, choices.combine)
 
 
-def run_groups(study: Study, kind: type[Statistic], alternative: str, plan: Plan) -> Run:
-    require_choice("alternative", alternative, ALTERNATIVES)
-    if plan.keep_values and study.groups.count * plan.n_resamples > MOST_ARRANGEMENTS:
-        raise MasteryError(
-            f"{study.groups.count:,} groups' distributions would have over "
-            f"{MOST_ARRANGEMENTS:,} rows. Lower n_resamples, or take a few groups at a time."
-        )
-    outcomes = []
+def run_question(inputs: Inputs, question: Question, plan: Plan, combine: bool = False) -> Results:
+    def job(groups: Sequence[Comparison], plan: Plan) -> list[Row]:
+        return [Row(run_test(groups, question, plan))]
+
+    return Results(inputs, question, run_groups(inputs, job, plan, combine), combine)
+
+
+def run_predictors(source: Source, structures: object, choices: Choices, plan: Plan) -> Results:
+    require_choice("statistic", choices.statistic, _CORRELATIONS)
+    kind = _CORRELATIONS[choices.statistic or ""]
+    _require_correlation("regress", kind, plan)
+    keys = [key for key, _ in by_name(structures, "structures")]
+    named = _named(structures, "structures", "predictor")
+    named |= _named(choices.control, "control", "control")
+    inputs = read_inputs(source, list(named.values()))
+    alternative = choices.alternative or kind.usual_alternative
+    question = Question(kind, alternative, ("proximity", *named), source.blanks.omit)
+
+    def job(groups: Sequence[Comparison], plan: Plan) -> list[Row]:
+        outcomes = run_regression(groups, question, plan, tested=len(keys))
+        return [Row(outcome, (keys[k],), matrix=k + 1) for k, outcome in enumerate(outcomes)]
+
+    rows = run_groups(inputs, job, plan, choices.combine)
+    return Results(inputs, question, rows, choices.combine, ("predictor",))
+
+
+def run_groups(inputs: Inputs, job: Job, plan: Plan, combine: bool) -> list[list[Row]]:
+    """Do the job on each group, or once on them all."""
+    if combine and inputs.groups.keys is None:
+        raise MasteryError("combine=True makes one test of several groups. Name them with by=.")
+    count = 1 if combine else inputs.groups.count
+    plan.require_room(count)
     with progress_bar() as advance:
-        plan = replace(plan, progress=lambda share: advance(share / study.groups.count))
-        for proximity, structure, strata in study.by_group():
-            outcome = run_test(proximity, structure, strata, kind, alternative, plan)
-            note = " ".join([outcome.note, *study.objects.notes]).strip()
-            outcomes.append(replace(outcome, note=note))
-    return Run(study, kind.name, outcomes)
+        plan = replace(plan, progress=part_of(advance, 1 / count))
+        if combine:
+            return [job([group for group in inputs.by_group() if group.n > 1], plan)]
+        return [job([group], plan) for group in inputs.by_group()]
+
+
+def _named(given: object, keyword: str, noun: str) -> dict[str, tuple[str, object]]:
+    """By each matrix's name in the notes: its name in messages, and what was passed for it."""
+    if given is None and keyword == "control":
+        return {}
+    listed: list[tuple[Hashable, object]] = by_name(given, keyword)
+    if len(listed) > _MOST_PREDICTORS:
+        raise MasteryError(
+            f"{keyword}= takes up to {_MOST_PREDICTORS} matrices, not {len(listed):,}. "
+            "Pass a value for each object as a Series or an array, not as a list."
+        )
+    named = {}
+    for key, each in listed:
+        name = f"{noun} {show(key)}"
+        if name in named:
+            raise MasteryError(f"{keyword}= has {show(key)} twice. Tell them apart in a dict.")
+        named[name] = (name if getattr(each, "ndim", 1) == 2 else keyword, each)
+    return named
+
+
+def _require_correlation(cause: str, kind: type[statistics.Statistic] | None, plan: Plan) -> None:
+    if kind is not None and kind.compares_groups:
+        raise MasteryError(
+            f"{cause} works on correlations, not with statistic={kind.name!r}. Use 'pearson' or "
+            "'spearman'. With any statistic, strata= holds labels constant."
+        )
+    if plan.method == "moments":
+        raise MasteryError(f"method='moments' has no formula for {cause}. Use method='auto'.")
+
+
+def _require_distances(proximity: Pairs, statistic: str) -> None:
+    fault = ""
+    if proximity.large_means_near:
+        fault = "larger for nearer objects"
+    elif isinstance(proximity, Dense):
+        with np.errstate(all="ignore"):
+            if not proximity.symmetric:
+                fault = "not symmetric"
+            elif not proximity.values.min() >= 0 and proximity.matrix().min() < 0:
+                fault = "negative for some pairs"
+    if fault:
+        raise MasteryError(
+            f"statistic={statistic!r} needs distances, and the proximities are {fault}. "
+            "Turn them into distances, or use statistic='mrpp'."
+        )

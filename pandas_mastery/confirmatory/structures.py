@@ -2,28 +2,41 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
-import scipy
 from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.confirmatory.matrices import read_matrix, read_sparse
+from pandas_mastery.confirmatory.matrices import read_sparse
+from pandas_mastery.confirmatory.matrices.condensed import to_square
 from pandas_mastery.confirmatory.objects import (
-    BY_POSITION,
     Column,
     Objects,
     Variable,
-    column_of,
+    is_listed,
     is_name,
 )
 from pandas_mastery.confirmatory.profiles import named_columns, read_profiles
 from pandas_mastery.confirmatory.variables import as_labels, as_numbers, holds_labels
-from pandas_mastery.errors import MasteryError, listing
+from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.frames.groups import Index
+from pandas_mastery.frames.headers import is_unnamed
 from pandas_mastery.permutation import pairs
+from pandas_mastery.permutation.pairs.base import require_storable
+
+
+@runtime_checkable
+class DistanceMatrix(Protocol):
+    """scikit-bio's labelled matrix, which is known by its attributes."""
+
+    @property
+    def ids(self) -> Sequence[Hashable]: ...
+
+    @property
+    def data(self) -> ArrayLike: ...
 
 
 class Structure(ABC):
@@ -35,6 +48,40 @@ class Structure(ABC):
     def names(self, frame: pd.DataFrame) -> list[Hashable]:
         """The columns that it uses."""
         return []
+
+    def own_labels(self) -> Index | None:
+        """The objects that it knows of without a frame."""
+        return None
+
+    def matrix(self, data: pd.DataFrame | None = None) -> pd.DataFrame:
+        """Return the matrix that a test would use, with zeros on its diagonal.
+
+        Parameters
+        ----------
+        data : DataFrame, optional
+            A row per object. It is needed if the builder names columns.
+
+        Examples
+        --------
+        Ann and Bo are team-mates:
+
+        >>> people = pd.DataFrame({"team": ["red", "red", "blue"]}, index=["Ann", "Bo", "Cy"])
+        >>> pm.same("team").matrix(people)
+             Ann   Bo   Cy
+        Ann  0.0  1.0  0.0
+        Bo   1.0  0.0  0.0
+        Cy   0.0  0.0  0.0
+        """
+        if data is None and (own := self.own_labels()) is not None:
+            data = pd.DataFrame(index=own)
+        if not isinstance(data, pd.DataFrame) or not len(data):
+            raise MasteryError("Pass a frame with a row for each object, as in .matrix(df).")
+        n, labels = len(data), data.index.to_flat_index()
+        require_storable(n, "matrix()", "Pass a sample of the rows.")
+        objects = Objects(data, np.arange(n), labels, np.zeros(n, np.intp), frozenset())
+        with np.errstate(all="ignore"):
+            values = self.build(objects, "structure").prepared().matrix()
+        return pd.DataFrame(values, labels, labels, copy=False)
 
 
 def names_of(*variables: Any) -> list[Hashable]:
@@ -53,11 +100,23 @@ class OfVariable(Structure):
 
     def compare(self, column: Column, what: str) -> pairs.Pairs:
         if holds_labels(column, what):
-            return pairs.Labels(as_labels(column, what), same=False)
+            return pairs.LabelMatches(as_labels(column, what), same=False)
         return pairs.Gaps(as_numbers(column, what))
 
     def names(self, frame: pd.DataFrame) -> list[Hashable]:
         return names_of(self.x)
+
+    def own_labels(self) -> Index | None:
+        return pd.Series(self.x).index if is_listed(self.x) else None
+
+
+class Grouping(OfVariable):
+    """A bare variable in a call that compares groups, which says that whole numbers are labels."""
+
+    def compare(self, column: Column, what: str) -> pairs.Pairs:
+        if column.dtype.kind == "f" and (column % 1 > 0).any():
+            return super().compare(column, what)
+        return pairs.LabelMatches(as_labels(column, what), same=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +124,7 @@ class Matching(OfVariable):
     same: bool
 
     def compare(self, column: Column, what: str) -> pairs.Pairs:
-        return pairs.Labels(as_labels(column, what), same=self.same)
+        return pairs.LabelMatches(as_labels(column, what), same=self.same)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,69 +150,40 @@ class Distance(Structure):
     standardize: bool = False
 
     def build(self, objects: Objects, what: str) -> pairs.Pairs:
-        profiles = read_profiles(objects, self.columns)
+        return self._among(read_profiles(objects, self.columns), objects)
+
+    def _among(self, profiles: Floats, objects: Objects) -> pairs.Pairs:
+        if self.metric == "jaccard" and not np.isin(profiles, (0, 1)).all():
+            objects.notes.append("Jaccard distances use presence and absence, not amounts.")
         return pairs.Distances(profiles, self.metric, standardize=self.standardize)
 
     def names(self, frame: pd.DataFrame) -> list[Hashable]:
         return [] if self.columns is None else named_columns(frame, self.columns)
 
 
-@dataclass(frozen=True, eq=False)
-class Adjacent(Structure):
-    row: Variable
-    seat: Variable
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DistanceIn(Distance):
+    """Distances over all the columns of another frame, or of an array."""
+
+    table: pd.DataFrame | np.ndarray = field(repr=False)
 
     def build(self, objects: Objects, what: str) -> pairs.Pairs:
-        rows = as_labels(objects.column(self.row, "row"), "row")
-        seats = as_numbers(objects.column(self.seat, "seat"), "seat")
-        if (seats % 1).any():
-            raise MasteryError(
-                f"Seats are numbered in whole steps, not {listing(seats[seats % 1 > 0])}."
-            )
-        rows = objects.groups * len(objects) + rows
-        order = np.lexsort((seats, rows))
-        steps = np.where(np.diff(rows[order]) == 0, np.diff(seats[order]), np.inf)
-        if (shared := np.flatnonzero(steps == 0)).size:
-            raise MasteryError(
-                f"{listing(objects.labels[order[np.union1d(shared, shared + 1)]])} share seats. "
-                "For several rooms, group with by= or give each room's rows their own labels."
-            )
-        left, right = order[:-1][steps == 1], order[1:][steps == 1]
-        ends = np.append(left, right), np.append(right, left)
-        return pairs.Network(len(objects), *ends, np.ones(2 * len(left)))
+        table = pd.DataFrame(self.table)
+        if isinstance(self.table, np.ndarray):
+            rows = objects.by_position(len(table), f"{what}'s array")
+        else:
+            if unnamed := [name for name in table.columns if is_unnamed(name)]:
+                raise MasteryError(
+                    f"The {what}'s frame has the column {show(unnamed[0])}, which may label its "
+                    "rows. Read the file with index_col=0, or name the column."
+                )
+            rows = objects.by_index(table.index.to_flat_index(), f"{what}'s frame")
+            objects.notes.append(f"The {what}'s distances are over {listing(table.columns, 12)}.")
+        columns = (column for _, column in table.iloc[rows].items())
+        return self._among(np.column_stack([as_numbers(c, "column") for c in columns]), objects)
 
-    def names(self, frame: pd.DataFrame) -> list[Hashable]:
-        return names_of(self.row, self.seat)
-
-
-@dataclass(frozen=True, eq=False)
-class Links(Structure):
-    edges: pd.DataFrame
-    source: Hashable
-    target: Hashable
-    weight: Hashable | None
-    directed: bool
-
-    def build(self, objects: Objects, what: str) -> pairs.Pairs:
-        n, edges = len(objects), self.edges
-        sources, targets = (
-            objects.locate(column_of(edges, end, "edge list"), "edge list")
-            for end in (self.source, self.target)
-        )
-        weights = np.ones(len(edges))
-        if self.weight is not None:
-            weights = as_numbers(column_of(edges, self.weight, "weight"), "weight")
-        if not self.directed:
-            sources, targets = np.append(sources, targets), np.append(targets, sources)
-            weights = np.tile(weights, 2)
-        _, once, which = np.unique(sources * n + targets, return_index=True, return_inverse=True)
-        if (clash := (weights != weights[once][which]) & (sources != targets)).any():
-            link = objects.labels[[sources[clash][0], targets[clash][0]]]
-            raise MasteryError(
-                f"The edge list gives the link of {listing(link)} two weights. Combine them"
-                + ("." if self.directed else ", or pass directed=True if each way has its own.")
-            )
-        return pairs.Network(n, sources[once], targets[once], weights[once])
+    def own_labels(self) -> Index:
+        return pd.DataFrame(self.table).index
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +194,7 @@ class Square(Structure):
 
     def build(self, objects: Objects, what: str) -> pairs.Pairs:
         if isinstance(self.given, pd.DataFrame):
-            matrix = read_matrix(self.given, what).unpadded(what, objects.blanks)
+            matrix = objects.blanks.read(self.given, what)
             whole: pairs.Pairs = pairs.Dense(matrix.values)
             places = objects.by_label(matrix.labels, what)
             objects.notes.extend(matrix.notes)
@@ -184,24 +214,13 @@ class Square(Structure):
                 f"shape {shape}. For distances between rows, use pm.distance()."
             )
         if isinstance(self.given, np.ndarray):
-            matrix = read_matrix(pd.DataFrame(self.given, copy=False), what)
-            return pairs.Dense(matrix.unpadded(what, objects.blanks).values)
+            return pairs.Dense(
+                objects.blanks.read(pd.DataFrame(self.given, copy=False), what).values
+            )
         return pairs.Network(shape[0], *read_sparse(self.given, what, objects.blanks))
 
 
-def interpret(given: Any, what: str) -> Structure:
-    """Make a recipe of whatever was passed as `structure` or `proximity`."""
-    if isinstance(given, Structure):
-        return given
-    if isinstance(given, list) and given and isinstance(given[0], list):
-        given = np.array(given, dtype=object)
-    if isinstance(given, pd.DataFrame) or (isinstance(given, np.ndarray) and given.ndim != 1):
-        return Square(given)
-    if is_name(given) or isinstance(given, (pd.Series, *BY_POSITION)):
-        return OfVariable(given)
-    if scipy.sparse.issparse(given):
-        return Square(given)
-    raise MasteryError(
-        f"{what}= takes a column's name, a Series, a square matrix or a builder such as "
-        f"pm.different(x), not {type(given).__name__}."
-    )
+def labelled_frame(matrix: DistanceMatrix) -> pd.DataFrame:
+    values, labels = np.asarray(matrix.data), pd.Index(list(matrix.ids))
+    square = to_square(values, "matrix") if values.ndim == 1 else values
+    return pd.DataFrame(square, labels, labels, copy=False)

@@ -23,7 +23,7 @@ def as_labels(column: Column, what: str) -> Ints:
         written = isinstance(cell, str) and isinstance(cells[first], str)
         if text != texts[first] or (written and tidied[place] != tidied[first]):
             if isinstance(column.dtype, pd.CategoricalDtype):
-                return codes
+                return pd.factorize(codes)[0]
             raise MasteryError(
                 f"{_title(column, what)} has both {show(cells[first])} and {show(cell)}. Spell "
                 "them alike if they are one label, or use .astype('category') if they are two."

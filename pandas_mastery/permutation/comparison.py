@@ -1,63 +1,139 @@
-"""Two matrices side by side: their correlation, and the sum of products that it rests on."""
+"""The matrices of one set of objects side by side, and their observed sums of products."""
 
-import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import TypeVar
+from functools import cached_property, reduce
 
 import numpy as np
 
-from pandas_mastery.arrays import Floats
-from pandas_mastery.permutation.kernel import observed_product
-from pandas_mastery.permutation.pairs import Pairs
-
-Products = TypeVar("Products", float, Floats)
+from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.permutation.kernel import observed_products
+from pandas_mastery.permutation.pairs import Derived, LabelMatches, Pairs
+from pandas_mastery.permutation.pairs.ties import LAST_BITS
 
 
 @dataclass(frozen=True)
 class Comparison:
-    proximity: Pairs
-    structure: Pairs
+    """The proximity, the structure and any further predictors. Sums are over the complete pairs."""
+
+    matrices: Sequence[Pairs]
+    strata: Ints | None = None
+
+    @classmethod
+    def within(cls, matrices: Sequence[Pairs], strata: Ints | None) -> "Comparison":
+        """One stratum is the same as none."""
+        return cls(matrices, None if strata is None or (strata == strata[:1]).all() else strata)
+
+    @property
+    def n(self) -> int:
+        return self.matrices[0].n
+
+    @property
+    def proximity(self) -> Pairs:
+        return self.matrices[0]
+
+    @property
+    def structure(self) -> Pairs:
+        return self.matrices[1]
+
+    @property
+    def labels(self) -> LabelMatches:
+        if not isinstance(self.structure, LabelMatches):
+            raise TypeError("The structure is not labels.")
+        return self.structure
 
     @cached_property
-    def _observed(self) -> float:
-        return observed_product(self.proximity, self.structure)
+    def has_blanks(self) -> bool:
+        return any(pairs.has_blanks for pairs in self.matrices)
 
     @property
-    def scale(self) -> float:
-        """r times this is the sum over i != j of the products of centred entries."""
-        return self.proximity.variation * self.structure.variation
+    def symmetric(self) -> bool:
+        return all(pairs.symmetric for pairs in self.matrices)
 
-    def correlation(self, products: Products) -> Products:
-        """Turn the kernel's sums into values of r."""
-        q, c = self.proximity, self.structure
-        return (products - q.sums.total / q.sums.count * c.sums.total) * (
-            q.sign * c.sign / self.scale
-        )
+    def subset(self, objects: Ints) -> "Comparison":
+        strata = None if self.strata is None else self.strata[objects]
+        return self.within([pairs.subset(objects) for pairs in self.matrices], strata)
+
+    def prepared(self) -> "Comparison":
+        return Comparison([pairs.prepared() for pairs in self.matrices], self.strata)
+
+    @cached_property
+    def _raw(self) -> Floats:
+        """Sums of products over i != j, among 1 and each matrix less its offset."""
+        size = len(self.matrices) + 1
+        if self.has_blanks:
+            layers = [where_complete(self.matrices, product_of(k)) for k in range(size)]
+            return observed_products(layers, layers)
+        crossed = observed_products(self.matrices[:-1], self.matrices[1:])
+        raw = np.empty((size, size))
+        raw[0, 0] = self.proximity.sums.count
+        for k, pairs in enumerate(self.matrices, 1):
+            raw[0, k] = raw[k, 0] = pairs.sign * pairs.sums.total
+            raw[k, k] = pairs.sums.squares
+            for j, other in enumerate(self.matrices[: k - 1], 1):
+                raw[j, k] = raw[k, j] = other.sign * pairs.sign * crossed[j - 1, k - 2]
+        return raw
 
     @property
-    def r(self) -> float:
-        return min(max(self.correlation(self._observed), -1.0), 1.0)
+    def count(self) -> int:
+        """The number of complete ordered pairs."""
+        return int(self._raw[0, 0])
+
+    @property
+    def means(self) -> Floats:
+        return self._raw[0, 1:] / max(self.count, 1) + [pairs.offset for pairs in self.matrices]
+
+    @cached_property
+    def scatter(self) -> Floats:
+        """Sums of products of deviations. Those of a matrix that does not vary are exactly 0."""
+        totals, products = self._raw[0, 1:], self._raw[1:, 1:]
+        scatter: Floats = products - totals[:, None] * (totals / max(self.count, 1))
+        for k, pairs in enumerate(self.matrices):
+            if self.has_blanks:
+                noise = LAST_BITS * products[k, k] + self.count * (LAST_BITS * pairs.offset) ** 2
+                varies = scatter[k, k] > noise
+            else:
+                varies = pairs.variation > 0
+            if not varies:
+                scatter[k] = scatter[:, k] = 0
+        return scatter
 
     @property
     def ordered_product(self) -> float:
-        """The sum over i != j of the products of the true entries."""
-        q, c = self.proximity, self.structure
-        return (
-            q.sign * c.sign * self._observed
-            + q.offset * (c.offset * c.sums.count + c.sign * c.sums.total)
-            + c.offset * q.sign * q.sums.total
-        )
+        """The sum over i != j of the proximity times the structure."""
+        raw, q, c = self._raw, self.proximity.offset, self.structure.offset
+        return float(raw[1, 2] + q * (c * raw[0, 0] + raw[0, 2]) + c * raw[0, 1])
 
-    @property
-    def cross_product(self) -> float:
-        symmetric = self.proximity.symmetric and self.structure.symmetric
-        return self.ordered_product / (2 if symmetric else 1)
 
-    @property
-    def tolerance(self) -> float:
-        """Values of r closer than this are tied: rounding, ours or the data's, can part them."""
-        q, c = self.proximity, self.structure
-        held_q, held_c = math.sqrt(q.sums.squares), math.sqrt(c.sums.squares)
-        in_the_data = 2 * float(np.finfo(float).eps) * (q.norm * held_c + c.norm * held_q)
-        return (1e-12 * held_q * held_c + in_the_data) / self.scale
+def overall_r(groups: Sequence[Comparison]) -> float:
+    """The correlation of proximity and structure over all the groups' pairs, as one sample."""
+    scatter = groups[0].scatter
+    if len(groups) > 1:
+        counts, means = np.array([g.count for g in groups]), np.array([g.means for g in groups])
+        apart = means - counts @ means / counts.sum()
+        apart[np.abs(apart) <= LAST_BITS * np.abs(means)] = 0
+        scatter = sum((group.scatter for group in groups), (apart.T * counts) @ apart)
+    r = float(scatter[0, 1] / np.sqrt(scatter[0, 0] * scatter[1, 1]))
+    return min(max(r, -1.0), 1.0)
+
+
+def cross_product(groups: Sequence[Comparison]) -> float:
+    symmetric = all(group.proximity.symmetric and group.structure.symmetric for group in groups)
+    return sum(group.ordered_product for group in groups) / (2 if symmetric else 1)
+
+
+def where_complete(
+    matrices: Sequence[Pairs], formula: Callable[[list[Floats | float]], Floats | float]
+) -> Derived:
+    """0 where any matrix is blank, and elsewhere a formula of 1 and each one less its offset."""
+
+    def entries(*values: Floats) -> Floats:
+        centred = [value - pairs.offset for value, pairs in zip(values, matrices, strict=True)]
+        return np.where(np.isnan(reduce(np.add, centred)), 0.0, formula([1.0, *centred]))
+
+    return Derived(matrices, entries)
+
+
+def product_of(first: int, second: int = 0) -> Callable[[list[Floats | float]], Floats | float]:
+    """A formula for `where_complete`."""
+    return lambda values: values[first] * values[second]

@@ -13,13 +13,17 @@ from typing import TypeAlias
 import numpy as np
 
 from pandas_mastery.arrays import Array, Ints
-from pandas_mastery.permutation.sampling import BLOCK, Blocks
 
+Blocks: TypeAlias = Iterator[tuple[Array, Array]]  # orders of the first side, and of the second
 Counts: TypeAlias = tuple[int, ...]  # how many objects of each class a run of places holds
 
+BLOCK = 512  # arrangements of a half that are written out at a time
 
-def log_arrangements(classes: Ints, strata: Ints) -> float:
+
+def log_arrangements(classes: Array, strata: Ints | None) -> float:
     """The natural logarithm of the number of distinct arrangements within strata."""
+    if strata is None:
+        return math.lgamma(len(classes) + 1) - _log_factorials(np.bincount(classes))
     cells = np.unique(strata * len(classes) + classes, return_counts=True)[1]
     return _log_factorials(np.bincount(strata)) - _log_factorials(cells)
 
@@ -28,8 +32,10 @@ def _log_factorials(sizes: Ints) -> float:
     return math.fsum(map(math.lgamma, (sizes[sizes > 1] + 1).tolist()))
 
 
-def enumerate_all(classes: Ints, strata: Ints) -> Blocks:
+def enumerate_all(classes: Array, strata: Ints | None) -> Blocks:
     """Arrange the second matrix, whose objects fall into `classes`, in every distinct way."""
+    strata = np.zeros(len(classes), np.intp) if strata is None else strata
+    strata = np.unique(strata, return_inverse=True)[1]
     places = np.lexsort((classes, strata))
     members = np.split(places, np.cumsum(np.bincount(strata))[:-1])
     runs = [tuple(np.unique(classes[run], return_counts=True)[1].tolist()) for run in members]

@@ -1,153 +1,91 @@
-"""The crossed kernel: A orders of one matrix against B of the other give A x B sums of products.
+"""The crossed kernel: A orders of some matrices against B of others give A x B sums of products.
 
-Each reordered matrix is laid out as a vector, so A + B passes and one matrix product do the
-work of A x B passes. When one matrix is sparse, the same grid is summed over its edges instead.
+Dense matrices go by their `diagonals`, where each cell can bring n cyclic shifts with it. When one
+of two matrices is sparse, the same grid without shifts is summed over its `edges` instead.
 """
 
-import threading
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
 from pandas_mastery.arrays import Array, Floats
+from pandas_mastery.permutation import diagonals, edges
 from pandas_mastery.permutation.pairs import Pairs
-from pandas_mastery.permutation.tiles import Tiling, spread
-
-Progress: TypeAlias = Callable[[float], None]  # is told how many more arrangements are done
-
-TILE_ENTRIES = 2**20  # held by a thread at a time, over all the orders of both matrices
-_MOST_CELLS = 2**16
-_MULTIPLY_COST = 0.06  # nanoseconds
-_CALL_COST = 4e4
-_SERIAL_PRODUCT = 2**19 - 1  # OpenBLAS keeps a product of this many multiplications on one thread
+from pandas_mastery.permutation.pairs.base import SMALL, strips
+from pandas_mastery.permutation.pairs.sums import inner
+from pandas_mastery.permutation.threads import Progress, spread
 
 
 def products(
-    first: Pairs, second: Pairs, left: Array, right: Array, progress: Progress | None = None
+    first: Sequence[Pairs],
+    second: Sequence[Pairs],
+    left: Array,
+    right: Array,
+    *,
+    shifted: bool = False,
+    progress: Progress = lambda share: None,
 ) -> Floats:
-    """Sum the products of held entries over i != j, for each order in `left` by each in `right`."""
-    by_tiles, by_first, by_second = _route_costs(first, second, len(left), len(right))
-    progress = progress or (lambda done: None)
-    if by_first < min(by_tiles, by_second):
-        return _over_edges(first, second, left, right, by_first, progress)
-    if by_second < by_tiles:
-        return _over_edges(second, first, right, left, by_second, progress).T
-    return _over_tiles(first, second, left, right, by_tiles, progress)
+    """Sum the products of held entries over i != j, for each of `first` by each of `second`.
 
-
-def cost_ratio(first: Pairs, second: Pairs) -> float:
-    """What one more order of the first matrix costs, against one more of the second."""
-    by_tiles, *by_edges = _route_costs(first, second, 100, 100)
-    return first.tile_cost / second.tile_cost if by_tiles <= min(by_edges) else 1.0
-
-
-def _route_costs(first: Pairs, second: Pairs, a: int, b: int) -> tuple[float, float, float]:
-    """Nanoseconds for an a x b grid: by tiles, by the first's edges and by the second's."""
-    cells = first.n**2 / (2 if first.symmetric and second.symmetric else 1)
-    return (
-        cells * _cell_cost(first, second, a, b),
-        a * (_CALL_COST + b * (first.n + first.edge_count * second.lookup_cost)),
-        b * (_CALL_COST + a * (first.n + second.edge_count * first.lookup_cost)),
-    )
-
-
-def _cell_cost(first: Pairs, second: Pairs, a: int, b: int) -> float:
-    return a * first.tile_cost + b * second.tile_cost + a * b * _MULTIPLY_COST
-
-
-def observed_product(first: Pairs, second: Pairs) -> float:
-    unmoved = np.arange(first.n)[None]
-    return float(products(first, second, unmoved, unmoved)[0, 0])
-
-
-def _over_tiles(
-    first: Pairs, second: Pairs, left: Array, right: Array, cost: float, progress: Progress
-) -> Floats:
-    n, orders = first.n, len(left) + len(right)
-    tiling = Tiling(
-        n,
-        cells=max(1, min(TILE_ENTRIES // orders, _MOST_CELLS, n * n)),
-        cell_cost=_cell_cost(first, second, len(left), len(right)),
-        least_height=max(first.least_height, second.least_height),
-        symmetric=first.symmetric and second.symmetric,
-    )
-    sides = [
-        (first, first.keys[left], slice(len(left))),
-        (second, second.keys[right], slice(len(left), None)),
-    ]
-    own = threading.local()
-
-    def cross_band(rows: slice) -> Floats:
-        if not hasattr(own, "buffer"):
-            own.buffer = np.empty(orders * tiling.cells)
-        grid = np.zeros((len(left), len(right)))
-        for columns in tiling.columns(rows):
-            height, width = rows.stop - rows.start, columns.stop - columns.start
-            tiles = own.buffer[: orders * height * width].reshape(orders, height, width)
-            for pairs, keys, place in sides:
-                pairs.fill(keys[:, rows, None], keys[:, None, columns], tiles[place])
-            tiling.blank_unwanted(tiles, rows, columns)
-            vectors = tiles.reshape(orders, -1)
-            _add_product(grid, vectors[: len(left)], vectors[len(left) :])
-        return grid
-
-    bands = tiling.bands()
-    total = np.zeros((len(left), len(right)))
-    for grid in spread(cross_band, bands, cost):
-        total += grid
-        progress(total.size / len(bands))
-    return 2 * total if tiling.symmetric else total
-
-
-def _add_product(grid: Floats, left: Floats, right: Floats) -> None:
-    """Add left @ right.T to the grid, in pieces so small that BLAS starts no threads of its own.
-
-    Its threads would fight ours for the cores: twice the time, and ten times on a busy machine.
+    The last axis runs over the orders in `left`, then those in `right` and then, if `shifted`,
+    the n ways to roll the latter.
     """
-    height = min(len(left), 128)
-    width = min(len(right), 12_800 // height)
-    depth = min(_SERIAL_PRODUCT // (height * width), 4096) // 8 * 8  # whole SIMD registers
-    whole = left.shape[1] // depth * depth
-    for top in range(0, len(left), height):
-        for start in range(0, len(right), width):
-            a, b = left[top : top + height], right[start : start + width]
-            block = grid[top : top + height, start : start + width]
-            for piece in range(0, whole, 16 * depth):
-                span = slice(piece, min(piece + 16 * depth, whole))
-                stacked_a = a[:, span].reshape(len(a), -1, depth).transpose(1, 0, 2)
-                stacked_b = b[:, span].reshape(len(b), -1, depth).transpose(1, 2, 0)
-                block += (stacked_a @ stacked_b).sum(axis=0)
-            block += a[:, whole:] @ b[:, whole:].T
+    a, b = len(left), len(right)
+    if shifted or not by_edges(first, second, a, b):
+        return diagonals.products(first, second, left, right, shifted, progress)
+
+    def advance(share: float) -> None:
+        progress(share / len(first) / len(second))
+
+    def cross(q: Pairs, c: Pairs) -> Floats:
+        by_diagonals, by_q, by_c = _route_costs(q, c, a, b)
+        if by_q < min(by_diagonals, by_c):
+            return edges.products(q, c, left, right, advance).ravel()
+        if by_c < by_diagonals:
+            return edges.products(c, q, right, left, advance).T.ravel()
+        return diagonals.products([q], [c], left, right, False, advance).ravel()
+
+    return np.array([[cross(q, c) for c in second] for q in first])
 
 
-def _over_edges(
-    sparse: Pairs, other: Pairs, left: Array, right: Array, cost: float, progress: Progress
-) -> Floats:
-    sources, targets, weights = sparse.edges
-    if sparse.symmetric and other.symmetric:
-        weights = 2 * weights
-    elif sparse.symmetric:
-        sources, targets = np.append(sources, targets), np.append(targets, sources)
-        weights = np.tile(weights, 2)
-    # An object's keys under all the orders lie side by side, so one read fetches them all.
-    keys = np.ascontiguousarray(other.keys[right].T)
-    step = max(1, min(TILE_ENTRIES // 8 // len(right), 4096))
+def observed_products(first: Sequence[Pairs], second: Sequence[Pairs]) -> Floats:
+    """The same sums with no reordering, for which the matrices can be read a strip at a time."""
+    n, symmetric = first[0].n, all(pairs.symmetric for pairs in (*first, *second))
+    if n > SMALL and by_edges(first, second, 1, 1):
+        unmoved = np.arange(n)[None]
+        return products(first, second, unmoved, unmoved)[..., 0]
 
-    def cross_order(order: Array) -> Floats:
-        place = np.empty(len(order), dtype=np.intp)
-        place[order] = np.arange(len(order))
-        row, buffer = np.zeros(len(right)), np.empty((step, len(right)))
-        for start in range(0, len(weights), step):
-            part = slice(start, start + step)
-            ends = [keys.take(place.take(end[part]), axis=0) for end in (sources, targets)]
-            entries = buffer[: len(ends[0])]
-            other.look_up(ends[0], ends[1], entries)
-            row += weights[part] @ entries
-        return row
+    def cross(own: slice) -> Floats:
+        # Of symmetric matrices, the pairs with later objects stand for those with earlier ones.
+        start = own.start if symmetric else 0
+        blocks = {pairs: pairs.block(own, slice(start, None)) for pairs in {*first, *second}}
+        for entries in blocks.values():
+            np.fill_diagonal(entries[:, own.start - start :], 0)
+        sums = np.array([[inner(blocks[q], blocks[c]) for c in second] for q in first])
+        if not symmetric or own.stop == n:
+            return sums
+        square = slice(None), slice(own.stop - start)
+        twice = [[inner(blocks[q][square], blocks[c][square]) for c in second] for q in first]
+        return np.asarray(2 * sums - twice)
 
-    rows = []
-    for row in spread(cross_order, list(left), cost):
-        rows.append(row)
-        progress(len(row))
-    return np.array(rows)
+    parts = spread(cross, strips(n), diagonals.cost(first, second, 1, 1, False) / 2)
+    return reduce(np.add, parts)
+
+
+def by_edges(first: Sequence[Pairs], second: Sequence[Pairs], a: int, b: int) -> bool:
+    """Whether an a x b grid without shifts is quicker if some of it goes by edges."""
+    return _cost_apart(first, second, a, b) < diagonals.cost(first, second, a, b, False)
+
+
+def unshifted_cost(first: Sequence[Pairs], second: Sequence[Pairs], a: int, b: int) -> float:
+    """Nanoseconds for an a x b grid, by the quickest route."""
+    return min(_cost_apart(first, second, a, b), diagonals.cost(first, second, a, b, False))
+
+
+def _cost_apart(first: Sequence[Pairs], second: Sequence[Pairs], a: int, b: int) -> float:
+    return sum(min(_route_costs(q, c, a, b)) for q in first for c in second)
+
+
+def _route_costs(q: Pairs, c: Pairs, a: int, b: int) -> tuple[float, float, float]:
+    return diagonals.cost([q], [c], a, b, False), edges.cost(q, c, a, b), edges.cost(c, q, b, a)

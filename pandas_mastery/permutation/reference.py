@@ -1,20 +1,22 @@
-"""The reference distribution of r, and where the observed value stands in it."""
+"""The reference distribution of a statistic, and where the observed value stands in it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.permutation import moments
-from pandas_mastery.permutation.kernel import products
+from pandas_mastery.permutation.correlation import Correlation, SimpleCorrelation
 from pandas_mastery.permutation.plan import Schedule
+from pandas_mastery.permutation.statistics import Curve
+
+_QUANTILES = 2000  # that stand for the three-moment curve when it is bent
 
 
 @dataclass(frozen=True)
 class Reference:
-    """The distribution of r under reordering. The tails include the observed value's ties."""
+    """The tails are those of r, ties included. The rest is of r too, or of its curve if given."""
 
     method: str
     n_resamples: int
@@ -24,52 +26,100 @@ class Reference:
     upper_tail: float
     values: Floats  # empty unless the plan keeps them
 
-
-def refer(work: Schedule) -> Reference:
-    if work.method == "moments":
-        return _from_moments(work)
-    comparison, count = work.comparison, work.count
-    q, c, observed = comparison.proximity, comparison.structure, comparison.r
-    below = above = 0
-    total = squares = 0.0
-    kept = [np.empty(0)]
-    for left, right in work.blocks:
-        grid = products(q, c, left, right, lambda done: work.plan.progress(done / count))
-        gaps = comparison.correlation(grid.ravel()) - observed
-        gaps[np.abs(gaps) <= comparison.tolerance] = 0
-        below += int(np.count_nonzero(gaps <= 0))
-        above += int(np.count_nonzero(gaps >= 0))
-        total += float(gaps.sum())
-        squares += float(np.square(gaps).sum())
-        if work.plan.keep_values:
-            kept.append(observed + gaps)
-    if work.stratified:
-        mean, variance = observed + total / count, max(squares / count - (total / count) ** 2, 0)
-    else:
-        mean, variance = 0.0, moments.variance(q, c)
-    return Reference(
-        work.method,
-        n_resamples=count if work.method == "exact" else count - 1,
-        mean=mean,
-        sd=math.sqrt(variance),
-        lower_tail=below / count,
-        upper_tail=above / count,
-        values=np.concatenate(kept),
-    )
+    @property
+    def varies(self) -> bool:
+        return self.sd != 0
 
 
-def _from_moments(work: Schedule) -> Reference:
+@dataclass
+class _Tally:
+    """Counts and sums of one r's values, as gaps from the observed one."""
+
+    observed: float
+    tolerance: float
+    curve: Curve | None
+    keeps_values: bool
+    needs_moments: bool
+    below: int = 0
+    above: int = 0
+    total: float = 0.0
+    squares: float = 0.0
+    kept: list[Floats] = field(default_factory=lambda: [np.empty(0)])
+
+    @property
+    def origin(self) -> float:
+        return float(self.curve(np.array(self.observed))) if self.curve else self.observed
+
+    def add(self, r: Floats) -> None:
+        below, above = r <= self.observed + self.tolerance, r >= self.observed - self.tolerance
+        self.below += int(np.count_nonzero(below))
+        self.above += int(np.count_nonzero(above))
+        if self.keeps_values or self.needs_moments:
+            r[below & above] = self.observed
+            values = self.curve(r) if self.curve else r
+            gaps = values - self.origin
+            self.total += float(gaps.sum())
+            self.squares += float(np.square(gaps).sum())
+            if self.keeps_values:
+                self.kept.append(values)
+
+
+def reference_distributions(
+    correlation: Correlation, work: Schedule, curve: Curve | None = None
+) -> list[Reference]:
+    """One for each r. Mean and SD are exact where a formula has them, else the arrangements'."""
+    variance = None
+    unstratified = all(crossing.strata is None for crossing in correlation.crossings)
+    if isinstance(correlation, SimpleCorrelation) and unstratified:
+        if work.method == "moments":
+            return [_from_moments(correlation, work, curve)]
+        variance = None if curve else correlation.moment(2)
+    tallies = [
+        _Tally(observed, tolerance, curve, work.plan.keep_values, variance is None)
+        for observed, tolerance in zip(correlation.observed, correlation.tolerances, strict=True)
+    ]
+    sampled = work.method == "monte-carlo"
+    for block, terms in enumerate(work.terms()):
+        for tally, r in zip(tallies, correlation.from_terms(terms), strict=True):
+            if sampled and not block:
+                r[0] = tally.observed
+            tally.add(r)
+    draws, references = work.count - sampled, []
+    for tally in tallies:
+        shift = tally.total / draws
+        mean, sd = tally.origin + shift, math.sqrt(max(tally.squares / draws - shift * shift, 0))
+        if variance is not None:
+            mean, sd = 0.0, math.sqrt(variance)
+        elif tally.below == tally.above == work.count:
+            sd = 0.0
+        elif sd == 0:  # the few draws were all alike, and not the observed value
+            sd = math.nan
+        tails = tally.below / work.count, tally.above / work.count
+        references.append(
+            Reference(work.method, draws, mean, sd, *tails, np.concatenate(tally.kept))
+        )
+    return references
+
+
+def _from_moments(correlation: SimpleCorrelation, work: Schedule, curve: Curve | None) -> Reference:
     """Fit Pearson's type III curve. No tail is put below one arrangement's share."""
-    q, c, observed = work.comparison.proximity, work.comparison.structure, work.comparison.r
-    kept = work.plan.n_resamples if work.plan.keep_values else 0
-    sd = math.sqrt(moments.variance(q, c))
+    [observed], sd = correlation.observed, math.sqrt(correlation.moment(2))
+    skewness = correlation.moment(3) / sd**3 if sd else 0.0
+    pearson3 = scipy.stats.pearson3
+
+    def quantiles(count: int) -> Floats:
+        r = sd * pearson3.ppf((np.arange(count) + 0.5) / count, skewness)
+        return curve(r) if curve else r
+
+    values = quantiles(work.plan.n_resamples) if work.plan.keep_values else np.empty(0)
     if sd == 0:
-        return Reference("moments", 0, 0.0, 0.0, 1.0, 1.0, np.full(kept, observed))
-    curve, skewness = scipy.stats.pearson3, moments.third_moment(q, c) / sd**3
+        return Reference("moments", 0, 0.0, 0.0, 1.0, 1.0, values)
     # The upper tail is the mirrored curve's lower one, which keeps its small values.
     lower, upper = (
-        max(float(curve.cdf(side * observed / sd, side * skewness)), 1 / work.count)
+        max(float(pearson3.cdf(side * observed / sd, side * skewness)), 1 / work.count)
         for side in (1, -1)
     )
-    values = sd * curve.ppf((np.arange(kept) + 0.5) / kept, skewness) if kept else np.empty(0)
-    return Reference("moments", 0, 0.0, sd, lower, upper, values)
+    if curve is None:
+        return Reference("moments", 0, 0.0, sd, lower, upper, values)
+    bent = quantiles(_QUANTILES)
+    return Reference("moments", 0, float(bent.mean()), float(bent.std()), lower, upper, values)

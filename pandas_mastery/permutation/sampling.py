@@ -1,45 +1,48 @@
-"""Monte Carlo: random orders of both matrices, to be crossed."""
+"""Monte Carlo: random orders of both sides, to be crossed."""
 
 import math
-from collections.abc import Iterator
-from typing import TypeAlias
+from functools import lru_cache
 
 import numpy as np
 
 from pandas_mastery.arrays import Array, Ints
 
-Blocks: TypeAlias = Iterator[tuple[Array, Array]]  # orders of the first matrix, and of the second
-
-BLOCK = 512  # orders of a matrix in one call of the kernel
+_SHUFFLED_AT_A_TIME = 2**22  # places
 
 
-def grid_shape(n_resamples: int, cost_ratio: float) -> tuple[int, int]:
-    """Split the resamples and the observed order into A x B, with fewer of the costlier matrix."""
-    cells = n_resamples + 1
-    best = min(math.sqrt(cells / cost_ratio), cells)
-    near = range(max(1, int(best / 1.3)), int(best * 1.3) + 2)
-    rows = min(near, key=lambda rows: (-cells % rows, abs(rows - best)))
-    return rows, -(-cells // rows)
+@lru_cache(maxsize=256)
+def grid_shape(cells: int, costs: tuple[float, float, float]) -> tuple[int, int]:
+    """The cheapest A x B with that many cells or more, at these costs of a row, column and cell."""
+    row, column, cell = costs
+    best = min(math.sqrt(cells * column / row), cells)
+    shapes = ((a, -(-cells // a)) for a in range(max(1, int(best / 1.3)), int(best * 1.3) + 2))
+    return min(shapes, key=lambda s: s[0] * row + s[1] * column + s[0] * s[1] * cell)
 
 
-def draw(shape: tuple[int, int], strata: Ints, generator: np.random.Generator) -> Blocks:
-    """Draw both sides uniformly and independently. The grid's first cell is the observed one."""
-    left, right = (_orders(count, strata, generator) for count in shape)
-    for top in range(0, len(left), BLOCK):
-        for start in range(0, len(right), BLOCK):
-            yield left[top : top + BLOCK], right[start : start + BLOCK]
+def draw(
+    shape: tuple[int, int], n: int, strata: Ints | None, generator: np.random.Generator
+) -> tuple[Array, Array]:
+    """Draw both sides uniformly and independently, but for one order with which they both begin.
+
+    That makes the grid's first cell the observed one. The order is random too, so that its shifts
+    do not resemble it when the objects are sorted.
+    """
+    a, b = shape
+    orders = np.empty((a + b - 1, n), dtype=np.min_scalar_type(n))
+    orders[:] = np.arange(n)
+    if strata is None:
+        generator.permuted(orders, axis=1, out=orders)
+    else:
+        _shuffle_within(orders, strata, generator)
+    return orders[a - 1 :: -1], orders[a - 1 :]
 
 
-def _orders(count: int, strata: Ints, generator: np.random.Generator) -> Array:
-    n = len(strata)
-    orders = np.tile(np.arange(n, dtype=np.min_scalar_type(n)), (count, 1))
-    sizes = np.bincount(strata)
-    if len(sizes) == 1:
-        generator.permuted(orders[1:], axis=1, out=orders[1:])
-        return orders
-    by_stratum = np.argsort(strata, kind="stable")
+def _shuffle_within(orders: Array, strata: Ints, generator: np.random.Generator) -> None:
+    sizes, by_stratum = np.bincount(strata), np.argsort(strata, kind="stable")
     # Strata of one size are shuffled in one call, as matched pairs may number thousands.
     for size in np.unique(sizes[sizes > 1]):
         members = by_stratum[sizes[strata[by_stratum]] == size].reshape(-1, size)
-        orders[1:, members] = generator.permuted(orders[1:, members], axis=2)
-    return orders
+        step = max(_SHUFFLED_AT_A_TIME // members.size, 1)
+        for start in range(0, len(orders), step):
+            some = orders[start : start + step]
+            some[:, members] = generator.permuted(some[:, members], axis=2)

@@ -23,8 +23,11 @@ def nearness_evidence(matrix: Floats) -> float:
     return -float(np.corrcoef(entries, unlike)[0, 1])
 
 
-def coordinates(matrix: Floats, *, similarity: bool) -> Floats:
-    """Place the objects of a symmetric matrix in two dimensions."""
+def coordinates(matrix: Floats, *, similarity: bool) -> tuple[Floats, Floats]:
+    """Place the objects of a symmetric matrix in two dimensions, and give each one's share.
+
+    The shares are of the positive eigenvalues' sum: the variance that any map could show.
+    """
     n = len(matrix)
     entries = matrix[~np.eye(n, dtype=bool)]
     # Similarities are taken as inner products, in which an object is as like itself as any pair.
@@ -34,4 +37,6 @@ def coordinates(matrix: Floats, *, similarity: bool) -> Floats:
     squares -= squares.mean(axis=1, keepdims=True)
     spreads, axes = scipy.linalg.eigh(squares / 2, subset_by_index=(0, 1))
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # LAPACK's signs are arbitrary
-    return np.asarray(axes * np.sqrt(np.maximum(-spreads, 0)), dtype=float)
+    shown = np.maximum(-spreads, 0)
+    total = np.maximum(-scipy.linalg.eigvalsh(squares / 2), 0).sum()
+    return np.asarray(axes * np.sqrt(shown), dtype=float), np.asarray(shown / total, dtype=float)

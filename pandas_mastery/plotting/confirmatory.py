@@ -6,20 +6,24 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats, Seed
-from pandas_mastery.confirmatory.configuration import scaling
-from pandas_mastery.confirmatory.inference import (
+from pandas_mastery.confirmatory.arguments import (
     Alternative,
-    Method,
+    Missing,
+    Proximities,
+    PValueMethod,
     Relation,
+    Relations,
     StatisticName,
     Triangle,
 )
+from pandas_mastery.confirmatory.configuration import scaling
 from pandas_mastery.confirmatory.matrices import Blanks
 from pandas_mastery.confirmatory.objects import Variable
-from pandas_mastery.confirmatory.runs import make_plan, run_structure
+from pandas_mastery.confirmatory.relations import Source
+from pandas_mastery.confirmatory.runs import Choices, make_plan, run_structure
 from pandas_mastery.confirmatory.structures import names_of
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.groups import Data
+from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
     BACKDROP,
     COLOURS,
@@ -36,6 +40,10 @@ if TYPE_CHECKING:
 _AXIS_LABELS = {
     "pearson": "Correlation of the proximities with the hypothesis (r)",
     "spearman": "Rank correlation of the proximities with the hypothesis",
+    "partial pearson": "Correlation with the hypothesis, the controls held constant (partial r)",
+    "partial spearman": "Rank correlation with the hypothesis, the controls held constant",
+    "permanova": "How far apart the groups' centres are (pseudo-F)",
+    "dispersion": "How much the groups differ in spread (F)",
     "mrpp": "How far values within groups fall below the average (Mielke's A)",
 }
 _SOURCES = {
@@ -50,15 +58,19 @@ _LARGEST_POINT = 55
 
 
 def permutation(
-    data: Data,
+    data: Proximities,
     structure: Relation,
     *,
-    proximity: Relation = None,
+    proximity: Relation | None = None,
+    control: Relation | Relations | None = None,
     statistic: StatisticName | None = None,
-    alternative: Alternative = "two-sided",
-    method: Method = "auto",
+    alternative: Alternative | None = None,
+    method: PValueMethod = "auto",
     n_resamples: int = 9999,
-    strata: "Variable | None" = None,
+    strata: Variable | None = None,
+    by: By = None,
+    combine: bool = False,
+    missing: Missing | None = None,
     triangle: Triangle | None = None,
     rng: Seed = None,
     ax: "Axes | None" = None,
@@ -73,31 +85,31 @@ def permutation(
     The subgroups hang together better than in any of the random arrangements:
 
     >>> ax = pm.datasets.profiles().mastery.plot.permutation("subgroup", rng=0)
-    >>> ax.get_title()
-    'Observed 0.575, p = 0.0002 (two-sided)'
+    >>> print(ax.get_title())
+    Observed 0.575, p = 0.0002 (two-sided)
+    lower within groups
     """
-    require_one(data)
-    plan = make_plan(method, n_resamples, rng, keep_values=True)
+    if not combine:
+        require_one(data)
+        if by is not None:
+            raise MasteryError("The plot is of one test. Add combine=True, or pick one group.")
+    source = Source(data, proximity, Blanks(missing, triangle), strata, by)
+    choices = Choices(statistic, alternative, control, combine=combine)
     run = run_structure(
-        data,
-        structure,
-        proximity,
-        statistic,
-        alternative,
-        strata,
-        None,
-        plan,
-        Blanks(triangle=triangle),
+        source, structure, choices, make_plan(method, n_resamples, rng, keep_values=True)
     )
-    result, null = run.results().iloc[0], run.distribution()["statistic"].to_numpy()
-    if np.isnan(result["statistic"]):
+    result, null = run.tests().iloc[0], run.distribution()["statistic"].to_numpy()
+    if np.isnan(result["statistic"]) or not np.isfinite(null).all():
         raise MasteryError(f"There is no distribution to draw. {result['note']}")
     ax = axes(ax)
     counts, edges = np.histogram(null, _bin_edges(null))
-    source = _SOURCES[result["method"]].format(result["n_resamples"])
-    ax.stairs(counts / len(null), edges, fill=True, color=COLOURS[5], label=source)
+    label = _SOURCES[result["method"]].format(result["n_resamples"])
+    ax.stairs(counts / len(null), edges, fill=True, color=COLOURS[5], label=label)
     ax.axvline(result["statistic"], ymax=0.88, color=COLOURS[1], linewidth=2, label="Observed")
-    ax.set_title(f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} ({alternative})")
+    ax.set_title(
+        f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} "
+        f"({run.question.alternative})\n{plain(result['direction'])}".strip()
+    )
     ax.set(xlabel=_AXIS_LABELS[result["test"]], ylabel="Share of arrangements")
     ax.margins(y=0.2)
     ax.legend(loc="upper center", ncols=2, frameon=False)
@@ -118,10 +130,10 @@ def _bin_edges(values: Floats) -> Floats:
 
 
 def configuration(
-    data: Data,
+    data: Proximities,
     structure: Relation,
     *,
-    proximity: Relation = None,
+    proximity: Relation | None = None,
     similarity: bool | None = None,
     triangle: Triangle | None = None,
     ax: "Axes | None" = None,
@@ -137,7 +149,7 @@ def configuration(
 
     >>> ax = pm.datasets.nations().mastery.plot.configuration(pm.datasets.nations_communist())
     >>> ax.get_title()
-    'Map of the similarities'
+    'Map of the similarities, with 53% of their variance'
     """
     table = scaling(data, structure, proximity=proximity, similarity=similarity, triangle=triangle)
     ax = axes(ax, figsize=(7, 5.5))
@@ -152,8 +164,10 @@ def configuration(
         ax.figure.colorbar(points, ax=ax, label=name)
     if len(table) <= _MOST_NAMED:
         _name_points(ax, table)
-    ax.set(xlabel="First dimension", ylabel="Second dimension")
-    ax.set_title(f"Map of the {table['read_as'].iloc[0]}")
+    across, up = table[["x_share", "y_share"]].iloc[0]
+    ax.set_xlabel(f"First dimension ({across:.0%} of the variance)")
+    ax.set_ylabel(f"Second dimension ({up:.0%})")
+    ax.set_title(f"Map of the {table['read_as'].iloc[0]}, with {across + up:.0%} of their variance")
     ax.margins(0.12)
     ax.set_aspect("equal", adjustable="datalim")
     return ax

@@ -12,16 +12,19 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
+from pandas_mastery.confirmatory import regress
 from tests.benchmarks.report import duration, peak_memory, print_head, print_row
 
-SIZES = (30, 60, 100, 200, 500, 1000, 2000, 3000)
+# 211, 503 and 2,003 are prime, and 1,234 is twice a prime: such sizes are the slowest to transform.
+SIZES = (30, 100, 200, 211, 500, 503, 1000, 1234, 2003, 5000)
 ENGINES = ("cython", "numba")
-PATIENCE = 1.0  # seconds of repeats for each figure
+PATIENCE = 0.7  # seconds of repeats for each figure
+PEER_WORK = 5e9  # permutations times objects squared; a peer's longer runs are scaled up from this
 
 
 def seconds(call):
     """The best of up to 20 runs; a run that is longer than PATIENCE is made once."""
-    time.sleep(0.2)  # lets the last contender's threads stop spinning
+    time.sleep(0.15)  # lets the last contender's threads stop spinning
     times = []
     while len(times) < 20 and sum(times) < PATIENCE:
         start = time.perf_counter()
@@ -37,7 +40,6 @@ def distances(n, seed):
 
 
 def four_groups(frame):
-    """Groups of unequal size, which is the slower case for MRPP."""
     labels = np.random.default_rng(3).choice([*"abcd"], len(frame), p=[0.1, 0.2, 0.3, 0.4])
     return pd.Series(labels, index=frame.index)
 
@@ -48,16 +50,13 @@ def prebuilt(frame):
     return DistanceMatrix(np.ascontiguousarray(frame, dtype=float), list(frame.index))
 
 
-def mantel_calls(first, second):
+def dense_contest(n):
     from skbio.stats.distance import mantel
 
-    call = partial(mantel, prebuilt(first), prebuilt(second))
-    return {f"mantel, {engine}": partial(call, engine=engine) for engine in ENGINES}
-
-
-def dense_contest(n):
     first, second = distances(n, 1), distances(n, 2)
-    return partial(first.mastery.permutation_test, second), mantel_calls(first, second)
+    peer = partial(mantel, prebuilt(first), prebuilt(second))
+    peers = {engine: partial(peer, engine=engine) for engine in ENGINES}
+    return partial(first.mastery.permutation_test, second), peers
 
 
 def groups_contest(n):
@@ -65,30 +64,32 @@ def groups_contest(n):
 
     frame = distances(n, 1)
     labels = four_groups(frame)
-    codes = pd.factorize(labels)[0]
-    peers = mantel_calls(frame, pd.DataFrame(codes[:, None] != codes, frame.index, frame.index))
-    peers["permanova, numba"] = partial(permanova, prebuilt(frame), codes, engine="numba")
-    return partial(frame.mastery.permutation_test, labels), peers
+    peer = partial(permanova, prebuilt(frame), pd.factorize(labels)[0], engine="numba")
+    return partial(frame.mastery.permutation_test, labels, statistic="permanova"), {"numba": peer}
 
 
-def race(title, contest, sizes, permutations, target):
-    """Short heats warm the peers up and pick the fastest, which then runs the whole distance."""
-    print_head(title, "Objects", "pandas-mastery", "scikit-bio", "Its best", "Ratio", "Target")
+def peer_seconds(peer, n, permutations):
+    """A peer's time is a fixed cost and a cost per permutation, so only the latter is scaled."""
+    peer(permutations=1)
+    run = min(permutations, int(PEER_WORK / n**2))
+    timed = seconds(partial(peer, permutations=run))
+    if run == permutations:
+        return timed, ""
+    fixed = seconds(partial(peer, permutations=1))
+    return fixed + (timed - fixed) * (permutations - 1) / (run - 1), f", from {run:,}"
+
+
+def race(title, contest, sizes, permutations):
+    print_head(title, "Objects", "pandas-mastery", "Resamples", "scikit-bio", "Its engine", "Ratio")
     for n in sizes:
         ours, peers = contest(n)
-        heat = min(permutations, max(99, 10**9 // n**2))
-        for peer in peers.values():
-            peer(permutations=9)
-        heats = {name: seconds(partial(peer, permutations=heat)) for name, peer in peers.items()}
-        best = min(heats, key=heats.get)
-        theirs = heats[best]
-        if heat < permutations:
-            theirs = seconds(partial(peers[best], permutations=permutations))
+        timed = {name: peer_seconds(peer, n, permutations) for name, peer in peers.items()}
+        best = min(timed, key=timed.get)
+        theirs, scaled = timed[best]
+        used = ours(n_resamples=permutations)["n_resamples"].item()
         mine = seconds(partial(ours, n_resamples=permutations))
-        verdict = f"{target}x" if theirs / mine >= target else f"{target}x, missed"
-        print_row(
-            f"{n:,}", duration(mine), duration(theirs), best, f"{theirs / mine:.1f}x", verdict
-        )
+        times = duration(mine), f"{used:,}", duration(theirs) + scaled
+        print_row(f"{n:,}", *times, best, f"{theirs / mine:.0f}x")
 
 
 def feature_calls():
@@ -101,20 +102,33 @@ def feature_calls():
         "Two matrices of 10, all 3,628,800 orders",
         partial(exact, *map(distances, (10, 10), (1, 2))),
     )
-    for n in (50, 1000):
-        both = partial(test, distances(n, 1), distances(n, 2))
-        yield f"Spearman, {n:,} objects", partial(both, statistic="spearman")
-        yield f"Strata of 10, {n:,} objects", partial(both, strata=np.arange(n) // 10)
-        yield f"Three moments, {n:,} objects", partial(both, method="moments")
-        lopsided = pd.DataFrame(generator.random((n, n)))
-        yield f"Asymmetric, {n:,} objects", partial(test, lopsided, generator.random((n, n)))
+    n = 1000
+    first, second, *others = (distances(n, seed) for seed in range(4))
+    both, grouped = partial(test, first, second), partial(test, first, four_groups(first))
+    blanked = first.mask(squareform(generator.random(n * (n - 1) // 2) < 0.05))
+    lopsided = pd.DataFrame(generator.random((n, n))), generator.random((n, n))
+    for work, call in {
+        "two matrices": both,
+        "one control": partial(both, control=others[0]),
+        "three predictors": partial(regress, first, [second, *others]),
+        "5% of pairs blank": partial(test, blanked, second, missing="omit"),
+        "Spearman": partial(both, statistic="spearman"),
+        "strata of 10": partial(both, strata=np.arange(n) // 10),
+        "three moments": partial(both, method="moments"),
+        "asymmetric": partial(test, *lopsided),
+        "four groups, MRPP": grouped,
+        "four groups, dispersion": partial(grouped, statistic="dispersion"),
+    }.items():
+        yield f"{n:,} objects: {work}", call
     district = pm.datasets.simulated_district(800, 25)
     district["half"] = generator.choice(["front", "back"], len(district))
-    yield "A test in each of 800 classrooms of 25", partial(test, district, "half", by="classroom")
+    rooms = partial(test, district, "half", by="classroom")
+    yield "A test in each of 800 classrooms of 25", rooms
+    yield "Those classrooms combined", partial(rooms, combine=True)
     for name, label in (("classroom", "800 classrooms"), ("half", "2 groups")):
         call = partial(test, district, name, n_resamples=999)
         yield f"20,000 profiles of 20 items against {label}, 999 permutations", call
-    for nodes, count in ((100_000, 500_000), (100_000, 2_000_000), (400_000, 2_000_000)):
+    for nodes, count in ((100_000, 500_000), (400_000, 2_000_000)):
         people = pd.DataFrame({"team": generator.integers(4, size=nodes)})
         edges = pd.DataFrame(generator.integers(nodes, size=(count, 2)), columns=["from", "to"])
         call = partial(test, people, pm.same("team"), proximity=pm.links(edges, "from", "to"))
@@ -129,11 +143,11 @@ def features():
 
 
 TABLES = {
-    "dense": partial(race, "Two dense matrices, 9,999 permutations", dense_contest, SIZES, 9999, 8),
-    "short": partial(
-        race, "Two dense matrices, 999 permutations", dense_contest, SIZES[3:], 999, 3
+    "dense": partial(race, "Two dense matrices, 9,999 permutations", dense_contest, SIZES, 9999),
+    "short": partial(race, "Two dense matrices, 999 permutations", dense_contest, SIZES[4:9], 999),
+    "groups": partial(
+        race, "PERMANOVA of four groups, 9,999 permutations", groups_contest, SIZES[2:], 9999
     ),
-    "groups": partial(race, "Four groups, 9,999 permutations", groups_contest, SIZES[3:], 9999, 2),
     "features": features,
 }
 

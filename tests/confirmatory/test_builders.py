@@ -161,7 +161,19 @@ JUNK = [
 @pytest.mark.parametrize("junk", JUNK, ids=lambda junk: type(junk).__name__)
 def test_junk_arguments_are_refused(junk):
     edges = pd.DataFrame({"a": [1], "b": [2]})
-    keywords = ["proximity", "statistic", "alternative", "method", "n_resamples", "strata"]
+    keywords = [
+        "proximity",
+        "statistic",
+        "alternative",
+        "method",
+        "n_resamples",
+        "strata",
+        "control",
+        "pairwise",
+        "combine",
+        "missing",
+        "triangle",
+    ]
     calls = [
         *(
             lambda name=name: pm.permutation_test(PROFILES, "subgroup", **{name: junk})
@@ -171,7 +183,7 @@ def test_junk_arguments_are_refused(junk):
         lambda: run(PROFILES, pm.same(junk)),
         lambda: run(PROFILES, pm.abs_diff(junk)),
         lambda: run(PROFILES, pm.abs_diff("y1", junk)),
-        lambda: run(PROFILES, pm.distance(junk)),
+        lambda: run(PROFILES.iloc[1:], pm.distance(junk)),
         lambda: run(PROFILES, pm.distance(metric=junk)),
         lambda: run(PROFILES, pm.distance(standardize=junk)),
         lambda: run(PROFILES, pm.adjacent("subgroup", junk)),

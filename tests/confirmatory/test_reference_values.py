@@ -1,4 +1,4 @@
-"""Values from the paper, from vegan, scikit-bio and esda, and from enumeration in integers.
+"""Values from the paper, from vegan, sna, scikit-bio and esda, and from enumeration in integers.
 
 Each line of reference.jsonl names its source. Apart from the paper's tables, the data are made up.
 """
@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import pandas_mastery as pm
+from pandas_mastery import confirmatory
 
 LINES = Path(__file__).with_name("reference.jsonl").read_text().splitlines()
 
@@ -19,6 +20,8 @@ def decode(value):
     match value:
         case {"dataset": name}:
             return getattr(pm.datasets, name)()
+        case {"dict": entries}:
+            return {key: decode(each) for key, each in entries.items()}
         case {"matrix": rows, "labels": labels}:
             return pd.DataFrame(rows, labels, labels)
         case {"series": values, "labels": labels}:
@@ -32,14 +35,16 @@ def decode(value):
 
 @pytest.mark.parametrize("case", list(map(json.loads, LINES)), ids=lambda case: case["id"])
 def test_reference_value(case):
-    method = getattr(decode(case["frame"]).mastery, case["call"])
-    row = method(**{name: decode(value) for name, value in case["kwargs"].items()}).iloc[0]
+    keywords = {name: decode(value) for name, value in case["kwargs"].items()}
+    result = getattr(confirmatory, case["call"])(decode(case["frame"]), **keywords)
     for column, wanted in case["expect"].items():
         if wanted is None:
-            assert np.isnan(row[column])
-            assert row["note"]
+            assert np.isnan(result[column].item())
+            assert result["note"].item()
         else:
-            assert row[column] == pytest.approx(wanted, abs=case["tolerance"])
+            assert result[column].tolist() == pytest.approx(
+                np.atleast_1d(wanted), abs=case["tolerance"]
+            )
 
 
 def test_the_reference_distribution_agrees_with_the_papers_table_3():

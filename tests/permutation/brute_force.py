@@ -6,8 +6,10 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from pandas_mastery.permutation import pairs
+from pandas_mastery.permutation.comparison import Comparison
+from pandas_mastery.permutation.correlation import SimpleCorrelation
 from pandas_mastery.permutation.plan import schedule
-from pandas_mastery.permutation.reference import refer
+from pandas_mastery.permutation.reference import reference_distributions
 
 KINDS = [
     "symmetric",
@@ -20,6 +22,7 @@ KINDS = [
     "distances",
     "network",
     "directed",
+    "derived",
 ]
 
 
@@ -38,14 +41,25 @@ def example(kind, n, seed=0):
     made, plain = {
         "symmetric": (pairs.Dense(values), values),
         "asymmetric": (pairs.Dense(values), values),
-        "same": (pairs.Labels(x, same=True), gaps == 0),
-        "different": (pairs.Labels(x, same=False), gaps > 0),
+        "same": (pairs.LabelMatches(x.astype(int), same=True), gaps == 0),
+        "different": (pairs.LabelMatches(x.astype(int), same=False), gaps > 0),
         "gaps": (pairs.Gaps(x), gaps),
         "squared": (pairs.Gaps(x, squared=True), gaps**2),
         "transformed": (pairs.TransformedGaps(x, np.sqrt), np.sqrt(gaps)),
         "distances": (pairs.Distances(points, "euclidean"), squareform(pdist(points))),
         "network": network,
         "directed": network,
+        "derived": (
+            pairs.Derived(
+                [
+                    pairs.Distances(points, "cityblock"),
+                    pairs.LabelMatches(x.astype(int), same=False),
+                    pairs.Dense(values.T),
+                ],
+                lambda a, b, c: a * b + c,
+            ),
+            squareform(pdist(points, "cityblock")) * (gaps > 0) + values.T,
+        ),
     }[kind]
     return made, plain * (1 - np.eye(n))
 
@@ -58,8 +72,9 @@ def correlations(first, second, orders):
     return b @ a / np.sqrt((a @ a) * (b**2).sum(axis=1))
 
 
-def reference_of(comparison, strata, plan):
-    return refer(schedule(comparison, strata, plan))
+def reference_of(first, second, plan, strata=None):
+    correlation = SimpleCorrelation([Comparison.within([first, second], strata)])
+    return reference_distributions(correlation, schedule(correlation.crossings, plan))[0]
 
 
 def all_orders(strata):

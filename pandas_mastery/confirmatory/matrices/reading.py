@@ -29,6 +29,13 @@ class Blanks:
         require_choice("missing", self.missing, ("omit", None))
         require_choice("triangle", self.triangle, ("mirror", "directed", None))
 
+    @property
+    def omit(self) -> bool:
+        return self.missing == "omit"
+
+    def read(self, frame: pd.DataFrame, what: str, exclude: Collection[Hashable] = ()) -> "Matrix":
+        return read_matrix(frame, what, exclude, omit=self.omit).unpadded(what, self)
+
     def mirrors(self, what: str, n: int, above: int, below: int) -> bool:
         """Whether to mirror a matrix in which no pair has a value both ways.
 
@@ -133,7 +140,7 @@ def _fill_blanks(values: Floats, labels: Names, what: str, omit: bool) -> Floats
     if blank.any() and not omit:
         raise MasteryError(
             f"The {what} is blank at {_name_pairs(np.argwhere(blank), labels)}. "
-            "Fill in those pairs or drop those objects; only a whole triangle may be blank."
+            "Fill in those pairs, drop those objects, or give permutation_test missing='omit'."
         )
     vast = (values >= LARGEST) | (values <= -LARGEST)
     np.fill_diagonal(vast, False)

@@ -5,48 +5,38 @@ from typing import Any
 
 import numpy as np
 import scipy
+from numpy.lib.stride_tricks import as_strided
 
 from pandas_mastery.arrays import Array, Floats, Ints
-from pandas_mastery.permutation.pairs.base import WORTH_STORING, Dense, Pairs
-
-METRICS = (
-    "euclidean",
-    "sqeuclidean",
-    "cityblock",
-    "chebyshev",
-    "seuclidean",
-    "mahalanobis",
-    "cosine",
-    "correlation",
-    "hamming",
-    "jaccard",
-    "braycurtis",
-    "canberra",
-    "jensenshannon",
-)
+from pandas_mastery.permutation.pairs.base import WORTH_STORING, Pairs
+from pandas_mastery.permutation.pairs.dense import Dense
 
 
 class Distances(Pairs):
-    """Distances that are computed a tile at a time, unless the matrix is small enough to keep."""
+    """Distances that are computed a block at a time, unless the matrix is small enough to keep."""
 
-    least_height = 48
+    least_side = 32
 
     def __init__(self, profiles: Floats, metric: str, *, standardize: bool = False) -> None:
         self.profiles = np.ascontiguousarray(profiles)
-        self.metric: Any = metric
+        self.metric: Any = "cityblock" if metric == "manhattan" else metric
         self.standardize = standardize
         self.keys = np.arange(len(profiles))
-        self.tile_cost = 2 + 0.3 * profiles.shape[1]
+        self.entry_cost = 2 + 0.3 * profiles.shape[1]
         self.lookup_cost = 15 + profiles.shape[1] if metric == "euclidean" else math.inf
-        if metric in ("euclidean", "cityblock", "chebyshev"):
+        if self.metric in ("euclidean", "cityblock", "chebyshev"):
             self.source_size = float(np.abs(profiles).max(initial=0))
+
+    @property
+    def large_means_near(self) -> bool:
+        return False
 
     def subset(self, objects: Ints) -> "Distances":
         return Distances(self.profiles[objects], self.metric, standardize=self.standardize)
 
     def prepared(self) -> Pairs:
         profiles, metric = self.profiles, self.metric
-        # SciPy would scale these two by the spread of whichever rows a tile shows it.
+        # SciPy would scale these two by the spread of whichever rows a block shows it.
         if self.standardize or metric in ("seuclidean", "mahalanobis"):
             profiles = _standard_scores(profiles)
         if metric == "seuclidean":
@@ -55,19 +45,35 @@ class Distances(Pairs):
             axes, lengths, _ = np.linalg.svd(profiles, full_matrices=False)
             profiles = axes[:, lengths > 1e-9 * lengths[0]] * math.sqrt(self.n - 1)
             metric = "euclidean"
+        if metric == "jaccard":  # before 1.15, SciPy compared the amounts
+            profiles = (profiles != 0).astype(np.float64)
         plain = Distances(profiles, metric)
         if self.n > WORTH_STORING:
             return plain
         distance = scipy.spatial.distance
         stored = np.asarray(distance.squareform(distance.pdist(profiles, metric)), float)
-        return Dense(stored, plain.source_size)
+        return Dense(stored, plain.source_size, mirrored=True)
 
-    def fill(self, left: Array, right: Array, out: Floats) -> None:
-        for rows, columns, tile in zip(left[:, :, 0], right[:, 0], out, strict=True):
-            ends = self.profiles.take(rows, axis=0), self.profiles.take(columns, axis=0)
-            scipy.spatial.distance.cdist(*ends, self.metric, out=tile)
+    def lay_out(self, rows: Array, columns: Array, out: Floats) -> None:
+        """SciPy gives rectangles, so the diagonals are cut from low ones that enclose them."""
+        width, height = out.shape[2], self.least_side
+        for left, right, laid in zip(rows, columns, out, strict=True):
+            ends = self.profiles.take(left, axis=0), self.profiles.take(right, axis=0)
+            for top in range(0, len(left), height):
+                part = laid[top : top + height]
+                tile = scipy.spatial.distance.cdist(
+                    ends[0][top : top + height],
+                    ends[1][top : top + height + width - 1],
+                    self.metric,
+                )
+                part[...] = as_strided(tile, part.shape, (sum(tile.strides), tile.strides[1]))
+
+    def block(self, rows: slice, columns: slice) -> Floats:
+        ends = self.profiles[rows], self.profiles[columns]
+        return np.asarray(scipy.spatial.distance.cdist(*ends, self.metric), dtype=np.float64)
 
     def look_up(self, left: Array, right: Array, out: Floats) -> None:
+        """Euclidean distances only, and for keys of one shape."""
         step = max(1, 2**16 // (out.shape[1] * max(self.profiles.shape[1], 1)))
         for start in range(0, len(out), step):
             part = slice(start, start + step)

@@ -12,41 +12,48 @@ from pandas_mastery.permutation.pairs.sums import Sums, inner
 _MOST_EDGES = 10**7
 
 
-class Labels(Pairs):
+class LabelMatches(Pairs):
     """1 for pairs with the same label, or with different ones; `weights` has one per label."""
 
-    def __init__(self, codes: Array, *, same: bool, weights: Floats | None = None) -> None:
-        _, codes, self.sizes = np.unique(codes, return_inverse=True, return_counts=True)
-        self.keys = codes.astype(np.min_scalar_type(len(self.sizes)))
+    def __init__(self, codes: Ints, *, same: bool, weights: Floats | None = None) -> None:
+        """`codes` are whole numbers from 0 up, and the keys number those that occur."""
+        occurring, self.sizes = np.unique(codes, return_counts=True)
+        self.keys = occurring.searchsorted(codes).astype(np.min_scalar_type(len(occurring)))
+        self.codes = codes
         self.same, self.weights = same, weights
         self.sign = 1.0 if same else -1.0
-        self.tile_cost = 0.3 if weights is None else 0.5
+        self.entry_cost = 0.3 if weights is None else 0.5
         self.lookup_cost = 0.6 if weights is None else 2.0
 
     @property
     def offset(self) -> float:
         return 0.0 if self.same else 1.0
 
-    def subset(self, objects: Ints) -> "Labels":
-        return Labels(self.keys[objects], same=self.same)
+    @property
+    def large_means_near(self) -> bool:
+        return self.same
 
-    def weighted_by_size(self) -> "Labels":
-        """Weights under which each group's mean counts in proportion to its size, as in MRPP."""
-        equal = len(set(self.sizes[self.sizes > 1])) == 1
-        weights = None if equal else 1 / np.maximum(self.sizes - 1, 1)
-        return Labels(self.keys, same=True, weights=weights)
+    def subset(self, objects: Ints) -> "LabelMatches":
+        return LabelMatches(self.codes[objects], same=self.same)
 
-    def fill(self, left: Array, right: Array, out: Floats) -> None:
+    def weighted(self, weights: Floats) -> "LabelMatches":
+        """A group's weight for each pair within it, and 0 for the pairs between groups."""
+        return LabelMatches(self.codes, same=True, weights=weights)
+
+    def members(self) -> list[Ints]:
+        return np.split(np.argsort(self.keys, kind="stable"), self.sizes.cumsum()[:-1])
+
+    def look_up(self, left: Array, right: Array, out: Floats) -> None:
         np.copyto(out, (left == right).view(np.uint8))
         if self.weights is not None:
             out *= self.weights.take(left)
 
-    def ranked(self) -> "Labels":
-        return self
+    def classes(self) -> Array:
+        return self.keys
 
-    @property
+    @cached_property
     def edge_count(self) -> float:
-        count = int((self.sizes * (self.sizes - 1)).sum()) // 2
+        count = int(self.sizes @ (self.sizes - 1)) // 2
         return count if count <= _MOST_EDGES else math.inf
 
     @cached_property

@@ -7,15 +7,16 @@ import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Array, Floats, Ints
-from pandas_mastery.permutation.pairs.base import SMALL, WORTH_STORING, Dense, Pairs
+from pandas_mastery.permutation.pairs.base import SMALL, WORTH_STORING, Pairs
+from pandas_mastery.permutation.pairs.dense import Dense
 from pandas_mastery.permutation.pairs.sums import Sums, inner
-from pandas_mastery.permutation.pairs.ties import LAST_BITS, midranks
+from pandas_mastery.permutation.pairs.ties import LAST_BITS
 
 
 class Network(Pairs):
     """Weights on a few pairs, and 0 on the rest. Weights given twice for a pair add up."""
 
-    tile_cost = 30.0
+    entry_cost = 30.0
     lookup_cost = 40.0
 
     def __init__(self, n: int, sources: Array, targets: Array, weights: Floats) -> None:
@@ -23,6 +24,10 @@ class Network(Pairs):
         places = sources[kept], targets[kept]
         self.weights: Any = scipy.sparse.csr_array((weights[kept], places), shape=(n, n))
         self.keys = np.arange(n)
+
+    @property
+    def large_means_near(self) -> bool:
+        return True
 
     def subset(self, objects: Ints) -> "Network":
         part = self.weights[objects][:, objects].tocoo()
@@ -37,9 +42,12 @@ class Network(Pairs):
         excess = abs(self.weights - self.weights.T) - 10 * LAST_BITS * abs(self.weights)
         return bool(excess.data.max(initial=0) <= 0)
 
-    def fill(self, left: Array, right: Array, out: Floats) -> None:
+    def look_up(self, left: Array, right: Array, out: Floats) -> None:
         rows, columns = np.broadcast_arrays(left, right)
         out[...] = self.weights[rows.flatten(), columns.flatten()].reshape(out.shape)
+
+    def block(self, rows: slice, columns: slice) -> Floats:
+        return np.asarray(self.weights[rows, columns].toarray())
 
     def matrix(self) -> Floats:
         return np.asarray(self.weights.toarray())
@@ -52,12 +60,6 @@ class Network(Pairs):
     def edges(self) -> tuple[Ints, Ints, Floats]:
         listed = (scipy.sparse.triu(self.weights) if self.symmetric else self.weights).tocoo()
         return listed.row, listed.col, listed.data
-
-    def ranked(self) -> "Network":
-        listed = self.weights.tocoo()
-        counts = np.append(np.ones(listed.nnz), self.sums.count - listed.nnz)
-        ranks = midranks(np.append(listed.data, 0), counts)
-        return Network(self.n, listed.row, listed.col, ranks[:-1] - ranks[-1])
 
     def _add_up(self) -> Sums:
         weights = self.weights

@@ -1,6 +1,7 @@
 """The few sums of a matrix that its correlations and their exact variance depend on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,18 +25,23 @@ class Sums:
     def count(self) -> int:
         return len(self.rows) * (len(self.rows) - 1)
 
-    @property
+    @cached_property
     def total(self) -> float:
         return float(self.rows.sum())
 
+    @property
+    def excess(self) -> float:
+        """What `squares` and `mutual` lose when the mean is taken from every entry."""
+        return self.total * (self.total / self.count)
+
     def centred(self) -> "Sums":
         """The same sums once the mean is taken from every entry."""
-        row_mean, excess = self.rows.mean(), self.total * (self.total / self.count)
+        row_mean = self.total / len(self.rows)
         return Sums(
             self.rows - row_mean,
             self.columns - row_mean,
-            self.squares - excess,
-            self.mutual - excess,
+            self.squares - self.excess,
+            self.mutual - self.excess,
         )
 
 

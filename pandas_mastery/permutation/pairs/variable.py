@@ -7,14 +7,15 @@ from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.permutation.pairs.base import WORTH_STORING, Dense, Pairs
+from pandas_mastery.permutation.pairs.base import WORTH_STORING, Pairs
+from pandas_mastery.permutation.pairs.dense import Dense
 from pandas_mastery.permutation.pairs.sums import Sums, inner
 
 
 class Gaps(Pairs):
     """|x[i] - x[j]|, or its square. Its sums cost a sort, not a pass over the pairs."""
 
-    tile_cost = 0.9
+    entry_cost = 0.9
     lookup_cost = 2.0
 
     def __init__(self, values: Floats, *, squared: bool = False) -> None:
@@ -22,10 +23,14 @@ class Gaps(Pairs):
         if len(values):
             self.source_size = float(np.abs(values).max() * (np.ptp(values) if squared else 1))
 
+    @property
+    def large_means_near(self) -> bool:
+        return False
+
     def subset(self, objects: Ints) -> "Gaps":
         return Gaps(self.keys[objects], squared=self.squared)
 
-    def fill(self, left: Array, right: Array, out: Floats) -> None:
+    def look_up(self, left: Array, right: Array, out: Floats) -> None:
         np.subtract(left, right, out=out)
         (np.square if self.squared else np.abs)(out, out=out)
 
@@ -45,7 +50,7 @@ class Gaps(Pairs):
 class TransformedGaps(Pairs):
     """f(|x[i] - x[j]|) for the user's f."""
 
-    tile_cost = 4.0
+    entry_cost = 4.0
     lookup_cost = 6.0
 
     def __init__(self, values: Floats, transform: Callable[[Floats], ArrayLike]) -> None:
@@ -56,7 +61,7 @@ class TransformedGaps(Pairs):
 
     def prepared(self) -> Pairs:
         if self.n <= WORTH_STORING:
-            return Dense(self.matrix())
+            return Dense(self.block(slice(None), slice(None)), mirrored=True)
         gaps = np.linspace(0, np.ptp(self.keys), 9)
         singly = np.concatenate([self._apply(gap) for gap in gaps[:, None]])
         if not np.allclose(singly, self._apply(gaps), rtol=1e-9, atol=0, equal_nan=True):
@@ -66,7 +71,7 @@ class TransformedGaps(Pairs):
             )
         return self
 
-    def fill(self, left: Array, right: Array, out: Floats) -> None:
+    def look_up(self, left: Array, right: Array, out: Floats) -> None:
         out[...] = self._apply(np.abs(left - right))
 
     def _apply(self, gaps: Floats) -> Floats:
