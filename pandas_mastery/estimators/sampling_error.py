@@ -133,7 +133,9 @@ def _intervals(
     for name in question.names:
         slopes, bending = steps.responses(own[name].centred, own[name].moved)
         se = np.sqrt((slopes**2).sum(axis=1) + bending + own[name].direct_rest)
-        ends = _to_angle(real[name]) + reach * _angular_error(steps, placed[name])
+        # Half a student at even odds, since a group with nobody near the cut looks too sure.
+        centre = (real[name] * steps.size + 0.25) / (steps.size + 0.5)
+        ends = _to_angle(centre) + reach * _angular_error(steps, placed[name])
         ends = np.sin(np.clip(ends, 0, np.pi / 2)) ** 2
         # Figures for these very students have no sampling error, except through their prior.
         doubt = real[f"doubt {name}"]
