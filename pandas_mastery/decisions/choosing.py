@@ -49,12 +49,15 @@ def choose_methods(
     abilities += [needs] if needs else []
     if pool is not None:
         require_flag("pool", pool)
-    applicable = [m for m in METHODS.values() if not _objection(exam, m, abilities)]
+
+    def applicable() -> list[Method]:
+        return [m for m in METHODS.values() if not _objection(exam, m, abilities)]
+
     if names is None:
-        two_forms = TWO_FORMS_DEFAULT in applicable and not pool
+        two_forms = not pool and not _objection(exam, TWO_FORMS_DEFAULT, abilities)
         methods = [TWO_FORMS_DEFAULT if two_forms else ONE_TEST_DEFAULT]
     elif isinstance(names, str) and names == "all":
-        methods = applicable or [ONE_TEST_DEFAULT]
+        methods = applicable() or [ONE_TEST_DEFAULT]
     else:
         several = isinstance(names, Iterable) and not isinstance(names, str)
         asked = list(names) if several else [str(names)]
@@ -63,7 +66,7 @@ def choose_methods(
         methods = [METHODS[name] for name in dict.fromkeys(asked)]
     for method in methods:
         if objection := _objection(exam, method, abilities):
-            offer = f' Use method="{applicable[0].name}".' if applicable else ""
+            offer = "".join(f' Use method="{other.name}".' for other in applicable()[:1])
             raise MasteryError(f'The method "{method.name}" {objection}.{offer}')
     if pool is None and ONE_TEST_DEFAULT in methods and has_small_groups(exam.tally):
         default = _kept(small_groups_pooled, exam)

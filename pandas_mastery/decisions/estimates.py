@@ -1,5 +1,6 @@
 """Runs each method over all groups and cuts, and tabulates the figures that a caller wants."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -64,15 +65,20 @@ def tabulate(
         figures["sem"] *= exam.scale.step
     if "reliability" in figures and exam.scale.is_nominal:
         figures["reliability"][:] = np.nan
-    reasons = _why_undefined(exam, cuts, methods, figures)
-    notes |= {text: applies & fitted | notes.get(text, False) for text, applies in reasons.items()}
+    lengths = figures.pop("rounded_length")[:, :1]
+    remarks = moved_cuts(exam, cuts, lengths) if np.count_nonzero(lengths > 0) else None
+    if math.isnan(sum(values.sum() for values in figures.values())):
+        for text, applies in _why_undefined(exam, cuts, methods, figures).items():
+            notes[text] = applies & fitted | notes.get(text, False)
+    if "sd" in request.columns:
+        alone = (tally.size <= tally.ddof)[:, None, None]
+        notes["one student has no standard deviation"] = alone & fitted
     known = figures | _described(exam, cut_scores, request)
     columns = lead_columns(exam, cut_scores, [method.name for method in methods])
     columns |= {name: known[name] for name in request.columns}
     if request.confidence is not None:
         intervals, notes[_NO_INTERVAL] = _interval_columns(exam, cuts, methods, request, figures)
         columns |= intervals
-    remarks = moved_cuts(exam, cuts, figures["rounded_length"][:, :1])
     return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes, remarks)
 
 
@@ -167,6 +173,4 @@ def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figur
         "nobody can reach a true cut at the top of the scale": lacks("accuracy") & ~observed,
         "two forms show agreement, not accuracy": lacks("accuracy") & observed,
         no_rates: (lacks("sensitivity") | lacks("specificity")) & ~lacks("accuracy"),
-        "one student has no standard deviation": (tally.size <= tally.ddof)[:, None, None]
-        & ("sem" in figures),
     }

@@ -1,21 +1,28 @@
 """Lays figures out as a tidy frame, with a note on whatever is undefined."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
-from pandas_mastery.arrays import Array, Floats
+from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.estimators.levels import Cuts, observed_shares
 from pandas_mastery.estimators.model import Notes
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
+Column: TypeAlias = Array | ExtensionArray
+_FEW_TEXTS = 64
+
 
 def head_count(students: Floats) -> Array:
     """Counts as integers, unless a frequency table has made them fractional."""
     whole = np.rint(students)
-    return whole.astype(np.int64) if np.abs(students - whole).max(initial=0) < 1e-6 else students
+    return students if np.count_nonzero(np.abs(students - whole) > 1e-6) else whole.astype(np.int64)
 
 
 def cut_column(cut_scores: CutScores) -> dict[str, Array]:
@@ -49,10 +56,8 @@ def mean_and_sd(exam: Exam) -> dict[str, Floats]:
     }
 
 
-def moved_cuts(exam: Exam, cuts: Cuts, lengths: Floats) -> Array | None:
+def moved_cuts(exam: Exam, cuts: Cuts, lengths: Floats) -> Array:
     """Say which cuts were evaluated, given each (group, 1, method)'s rounded length or NaN."""
-    if np.isnan(lengths).all():
-        return None
     codes, distinct = pd.factorize(lengths.ravel())
     texts = np.full((len(distinct) + 1, cuts.count), "", dtype=object)
     for code, length in enumerate(distinct.tolist()):
@@ -77,38 +82,64 @@ def tidy(
 
     `remarks` are further notes, as texts that differ from row to row.
     """
-    flat = {}
-    for name, values in columns.items():
-        flat[name] = np.empty(shape, dtype=values.dtype)
-        flat[name][...] = values
-    flat["note"] = _notes(exam, shape, notes)
-    if remarks is not None:
-        flat["note"] = np.asarray(np.frompyfunc(_join, 2, 1)(flat["note"], remarks))
-    table = pd.DataFrame({name: values.reshape(-1) for name, values in flat.items()}, copy=False)
-    rows_each = int(np.prod(shape[1:]))
-    return exam.groups.label(table, np.repeat(np.arange(shape[0]), rows_each))
+    n_rows = math.prod(shape)
+    flat = [_flatten(values, shape) for values in columns.values()]
+    flat.append(_take(*_notes(exam, shape, notes, remarks)))
+    # pandas spends longer on inferring the labels and texts than a class takes to fit.
+    table = pd.DataFrame(dict(enumerate(flat)), index=pd.RangeIndex(n_rows), copy=False)
+    table.columns = _inferred((*columns, "note")).view()
+    return exam.groups.label(table, np.arange(shape[0]).repeat(math.prod(shape[1:])))
 
 
-def _notes(exam: Exam, shape: tuple[int, ...], notes: Notes) -> Array:
-    # Each text is a bit, so that every combination is joined once however many rows have it.
-    bit_of: dict[str, int] = {}
-    bits = np.zeros(shape, dtype=np.int64)
+def _flatten(values: Array, shape: tuple[int, ...]) -> Column:
+    if values.dtype == object and values.size <= _FEW_TEXTS:
+        texts = tuple(values.flat)
+        if all(type(text) is str for text in texts):
+            return _take(texts, _spread(np.arange(values.size).reshape(values.shape), shape))
+    return _spread(values, shape)
+
+
+def _spread(values: Array, shape: tuple[int, ...]) -> Array:
+    flat = np.empty(shape, dtype=values.dtype)
+    flat[...] = values
+    return flat.reshape(-1)
+
+
+def _take(texts: tuple[str, ...], codes: Ints) -> Column:
+    known = (_inferred(texts) if len(texts) <= _FEW_TEXTS else pd.Index(texts)).array
+    return known.copy() if len(codes) == len(texts) == 1 else known.take(codes)
+
+
+@lru_cache(maxsize=256)
+def _inferred(texts: tuple[str, ...]) -> "pd.Index[str]":
+    return pd.Index(texts)
+
+
+def _notes(
+    exam: Exam, shape: tuple[int, ...], notes: Notes, remarks: Array | None
+) -> tuple[tuple[str, ...], Ints]:
+    """The distinct notes, and each row's place among them. Each is joined once."""
+    texts, codes = [""], np.zeros(math.prod(shape), dtype=np.intp)
+
+    def add(more: Sequence[str], which: Array) -> None:
+        nonlocal texts, codes
+        pairs = codes * len(more) + _spread(which, shape)
+        codes, used = pd.factorize(pairs)
+        texts = [_join(texts[pair // len(more)], more[pair % len(more)]) for pair in used.tolist()]
+
     for text, applies in notes.items():
-        if applies.any():
-            bits |= applies.astype(np.int64) << bit_of.setdefault(text, len(bit_of))
-    if not bit_of:
-        texts = np.full(shape, exam.frame_note, dtype=object)
-    else:
-        codes, combinations = pd.factorize(bits.reshape(-1))
-        joined = [
-            _join(*(text for text, bit in bit_of.items() if held >> bit & 1), exam.frame_note)
-            for held in combinations.tolist()
-        ]
-        texts = np.array(joined, dtype=object)[codes].reshape(shape)
-    for group, left_out in exam.notes().items():
-        rows = texts[group : group + 1]
-        rows[...] = np.reshape([_join(text, left_out) for text in rows.flat], rows.shape)
-    return texts
+        if np.count_nonzero(applies):
+            add(("", text), applies)
+    texts = [_join(text, exam.frame_note) for text in texts]
+    left_out = exam.notes()
+    if left_out:
+        which = np.zeros(shape[0], dtype=np.intp)
+        which[list(left_out)] = np.arange(1, len(left_out) + 1)
+        add(("", *left_out.values()), which.reshape(-1, *[1] * (len(shape) - 1)))
+    if remarks is not None:
+        which, distinct = pd.factorize(remarks.ravel())
+        add(distinct.tolist(), which.reshape(remarks.shape))
+    return tuple(texts), codes
 
 
 def _join(*texts: str) -> str:

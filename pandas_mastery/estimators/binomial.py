@@ -12,6 +12,7 @@ from pandas_mastery.estimators.tally import Tally
 
 # Stands in for log(0), so that 0 * log(0) is 0.
 _LOG_ZERO = -1e4
+_MOST_POWERS = 250  # with more items, small masses would underflow before their coefficients
 _NEGLIGIBLE = 8.0  # standard errors from the boundary, beyond which a tail is 0 or 1
 
 
@@ -30,12 +31,26 @@ def safe_log(values: Floats) -> Floats:
     return np.maximum(np.log(values), _LOG_ZERO)
 
 
-def binomial_masses(n: int, chance: Floats) -> Floats:
-    """The binomial's masses at 0 to n, on a new last axis."""
-    right = np.arange(n + 1.0)
-    terms = np.stack([safe_log(chance), safe_log(1 - chance), np.ones_like(chance)], axis=-1)
-    logs: Floats = terms.reshape(-1, 3) @ np.stack([right, n - right, log_choose(n)])
-    return np.exp(logs, out=logs).reshape(*chance.shape, n + 1)
+def binomial_sums(n: int, chance: Floats, values: Floats) -> Floats:
+    """The mean of each column of (count, column) values under each binomial: (column, chance)."""
+    if n > _MOST_POWERS:
+        right = np.arange(n + 1.0)
+        terms = np.stack([safe_log(chance), safe_log(1 - chance), np.ones_like(chance)])
+        logs: Floats = np.stack([right, n - right, log_choose(n)], axis=1) @ terms
+        return values.T @ np.exp(logs, out=logs)
+    # Products are several times faster than exponentials. Odds of up to 1 cannot overflow, so a
+    # chance over a half is turned round.
+    larger = np.maximum(chance, 1 - chance)
+    powers = np.empty((n + 1, len(chance)))
+    powers[0], odds, done = larger**n, np.minimum(chance, 1 - chance) / larger, 1
+    while done <= n:
+        np.multiply(powers[: min(done, n + 1 - done)], odds, out=powers[done : 2 * done])
+        odds, done = odds * odds, 2 * done
+    weighted = values.T * np.exp(log_choose(n))
+    if len(weighted) > n:
+        return weighted @ np.where(chance > 0.5, powers[::-1], powers)
+    straight, turned = np.split(np.concatenate([weighted, weighted[:, ::-1]]) @ powers, 2)
+    return np.where(chance > 0.5, turned, straight)
 
 
 def beta_binomial_masses(n: int, centre: Floats, dispersion: Floats) -> Floats:

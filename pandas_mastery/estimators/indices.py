@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,11 +24,16 @@ class Agreement:
 
     def credit(self, n_levels: int) -> Floats:
         """The agreement that each pair of levels earns, from 0 to 1."""
-        gap = np.abs(np.subtract.outer(np.arange(n_levels), np.arange(n_levels)))
-        if self.weights is None:
-            return np.asarray(gap <= self.within, dtype=np.float64)
-        power = 1 if self.weights == "linear" else 2
-        return np.asarray(1 - (gap / max(n_levels - 1, 1)) ** power)
+        return _credit(self, n_levels)
+
+
+@lru_cache(maxsize=32)
+def _credit(rule: Agreement, n_levels: int) -> Floats:
+    gap = np.abs(np.subtract.outer(np.arange(n_levels), np.arange(n_levels)))
+    if rule.weights is None:
+        return np.asarray(gap <= rule.within, dtype=np.float64)
+    power = 1 if rule.weights == "linear" else 2
+    return np.asarray(1 - (gap / max(n_levels - 1, 1)) ** power)
 
 
 def read(model: Model, cuts: Cuts, wanted: Set[str], rule: Agreement) -> Figures:
@@ -81,17 +87,21 @@ def agreement_slopes(tables: Floats, rule: Agreement) -> Figures:
     }
 
 
+@lru_cache(maxsize=32)
+def _too_high(n_levels: int) -> Floats:
+    return np.triu(np.ones((n_levels, n_levels)), 1)
+
+
 def correctness_slopes(shape: tuple[int, ...]) -> Figures:
     """The same for accuracy and its two errors, in any tables of this shape."""
-    ones = np.ones(shape[-2:])
-    parts = {"accuracy": np.eye(len(ones)), "false_pass": np.triu(ones, 1)}
-    parts["false_fail"] = np.tril(ones, -1)
+    too_high = _too_high(shape[-1])
+    parts = {"accuracy": np.eye(shape[-1]), "false_pass": too_high, "false_fail": too_high.T}
     return {name: np.broadcast_to(part, shape) for name, part in parts.items()}
 
 
 def correctness(tables: Floats) -> Figures:
     """Accuracy and its two errors, from tables of true by observed level."""
-    too_high = np.triu(np.ones(tables.shape[-2:]), 1)
+    too_high = _too_high(tables.shape[-1])
     false_pass, false_fail = total(tables, too_high), total(tables, too_high.T)
     rates = np.full((*tables.shape[:-2], 2), np.nan)
     if tables.shape[-1] == 2:

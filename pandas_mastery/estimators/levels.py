@@ -116,6 +116,9 @@ def ranks(cuts: Cuts) -> tuple[Floats, Ints]:
 
 def observed_shares(tally: Tally, cuts: Cuts) -> Floats:
     """The share of students in each level: (group, classification, level)."""
+    if cuts.count == 1:
+        counts = tally.histogram(cuts.passing[0].searchsorted(tally.score, "right"), cuts.n_levels)
+        return np.asarray(counts / tally.size[:, None])[:, None]
     distinct, floors = ranks(cuts)
     counts = tally.histogram(np.searchsorted(distinct, tally.score, "right"), len(distinct) + 1)
     below = np.zeros((tally.n_groups, len(distinct) + 2))

@@ -100,7 +100,7 @@ class Model(ABC):
     def reported(self, retest: Floats) -> Floats:
         """Blank what is said of a retest for the groups in which it would be mostly prior."""
         withheld = self.notes.get(MOSTLY_PRIOR)
-        if withheld is None or not withheld.any():
+        if withheld is None or not np.count_nonzero(withheld):
             return retest
         return np.where(withheld.reshape(-1, *[1] * (retest.ndim - 1)), np.nan, retest)
 
@@ -203,17 +203,8 @@ def evaluate(
 ) -> Findings:
     """Read figures of these shapes from every group's model. Groups with none get NaN."""
     figures = {name: np.full((tally.n_groups, *shape), np.nan) for name, shape in shapes.items()}
-    notes: Notes = {}
     fitted = np.zeros(tally.n_groups, dtype=np.bool_)
-    for groups, model in blocks(method, tally, width):
-        fitted[groups] = True
-        for name, values in measure(model).items():
-            figures[name][groups] = values
-        for text, applies in model.notes.items():
-            notes.setdefault(text, np.zeros_like(fitted))[groups] = applies
-    if not fitted.all():
-        notes |= _why_unfitted(method, tally, fitted)
-    return Findings(figures, notes, fitted)
+    return Findings(figures, _fill(method, tally, measure, width, figures, fitted), fitted)
 
 
 def evaluate_each(
@@ -225,19 +216,39 @@ def evaluate_each(
     width: float,
 ) -> Findings:
     """Evaluate several methods, into arrays of (group, *shape, method)."""
-    each = [evaluate(m, tally, measure, dict.fromkeys(names, shape), width) for m in methods]
+    figures = np.full((len(names), tally.n_groups, *shape, len(methods)), np.nan)
+    fitted = np.zeros((tally.n_groups, len(methods)), dtype=np.bool_)
     spread = (tally.n_groups, *[1] * len(shape), len(methods))
     notes: Notes = {}
-    for place, found in enumerate(each):
-        for text, applies in found.notes.items():
-            if applies.any():
-                mask = notes.setdefault(text, np.zeros(spread, dtype=np.bool_))
-                mask[..., place] = applies.reshape(spread[:-1])
-    return Findings(
-        {name: np.stack([found.figures[name] for found in each], axis=-1) for name in names},
-        notes,
-        np.stack([found.fitted for found in each], axis=-1).reshape(spread),
-    )
+    for place, method in enumerate(methods):
+        own = dict(zip(names, figures[..., place], strict=True))
+        for text, applies in _fill(method, tally, measure, width, own, fitted[:, place]).items():
+            mask = notes.setdefault(text, np.zeros(spread, dtype=np.bool_))
+            mask[..., place] = applies.reshape(spread[:-1])
+    return Findings(dict(zip(names, figures, strict=True)), notes, fitted.reshape(spread))
+
+
+def _fill(
+    method: Method,
+    tally: Tally,
+    measure: Callable[[Model], Figures],
+    width: float,
+    figures: Figures,
+    fitted: Mask,
+) -> Notes:
+    """Write a method's figures, mark the groups that it fitted, and return the notes that apply."""
+    notes: Notes = {}
+    left = tally.n_groups
+    for groups, model in blocks(method, tally, width):
+        rows = slice(None) if len(groups) == tally.n_groups else groups
+        fitted[rows], left = True, left - len(groups)
+        for name, values in measure(model).items():
+            figures[name][rows] = values
+        for text, applies in model.notes.items():
+            notes.setdefault(text, np.zeros(tally.n_groups, dtype=np.bool_))[rows] = applies
+    if left:
+        notes |= _why_unfitted(method, tally, fitted)
+    return {text: applies for text, applies in notes.items() if np.count_nonzero(applies)}
 
 
 def _why_unfitted(method: Method, tally: Tally, fitted: Mask) -> Notes:

@@ -11,15 +11,23 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.models.grid import Grid
 
 
-def candidates(grid: Grid, centre: Floats, spread: Floats, splits: Floats) -> Floats:
-    """The shapes' weights on the grid: (group, shape, node).
+class Splits:
+    """The shapes, as two parts each. With no variance between the parts, one is the plain beta.
 
-    A row of `splits` has the lower part's share of the students, and the share of the variance
-    that lies between the parts. With none between them, the shape is the plain beta.
+    A row has the lower part's share of the students, the share of the variance that lies between
+    the parts, and the shape's prior probability.
     """
-    lower, between = splits[:, :1], splits[:, 1:2]
-    shares = np.hstack([lower, 1 - lower])
-    offsets = np.sqrt(shares[:, ::-1] / shares) * [-1, 1]
+
+    def __init__(self, *rows: tuple[float, float, float]) -> None:
+        lower, self.between, probability = np.array(rows).T[..., None]
+        self.log_probability = np.log(probability[:, 0])
+        self.shares = np.hstack([lower, 1 - lower])
+        self.offsets = np.sqrt(self.shares[:, ::-1] / self.shares) * [-1, 1]
+
+
+def candidates(grid: Grid, centre: Floats, spread: Floats, splits: Splits) -> Floats:
+    """The shapes' weights on the grid: (group, shape, node)."""
+    shares, offsets, between = splits.shares, splits.offsets, splits.between
     mean = centre[:, None, None]
     variance = (spread * centre * (1 - centre))[:, None, None]
     # The parts stand as far apart as asked, or as the ends of the scale allow.
@@ -37,14 +45,8 @@ def candidates(grid: Grid, centre: Floats, spread: Floats, splits: Floats) -> Fl
 
 def _betas(grid: Grid, a: Floats, b: Floats) -> Floats:
     """Each beta's mass in the grid's cells, up to a factor."""
-    inner, end = grid.nodes[1:-1], grid.node_edges[1]
-    terms = np.zeros((4, len(grid.nodes)))
-    terms[:2, 1:-1] = np.log([inner, 1 - inner])
-    terms[2, 1:-1] = np.log(np.diff(grid.node_edges[1:-1]) / (inner * (1 - inner)))
-    terms[0, 0] = terms[1, -1] = np.log(end)
-    terms[3] = 1
     peak = a * np.log(a / (a + b)) + b * np.log(b / (a + b))
-    logs = np.stack([a, b, np.ones_like(a), -peak], axis=-1).reshape(-1, 4) @ terms
+    logs = np.array([a, b, a**0, -peak]).reshape(4, -1).T @ grid.beta_terms
     # The floor keeps the tails clear of subnormal numbers, which are very slow.
     masses: Floats = np.exp(np.maximum(logs, -60, out=logs), out=logs).reshape(*a.shape, -1)
     # The density can be infinite at 0 and 1, so the end cells are integrated.

@@ -5,7 +5,7 @@ the scores as far as their number warrants, and the results are averaged by how 
 """
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -27,14 +27,19 @@ from pandas_mastery.estimators.tally import Tally, longest_length
 class Smoothing:
     prior_students: float  # what a shape is worth against the scores
     steps: int  # of EM
-    splits: Floats  # a row per shape: as `shapes.candidates` takes it, then its prior probability
+    splits: shapes.Splits
     spread_scale: float  # of the prior on the spread
+
+    @cached_property
+    def log_spread_prior(self) -> Floats:
+        distance = _FROM_USUAL / self.spread_scale
+        return np.asarray(-(_SPREAD_TAILS + 1) / 2 * np.log1p(distance**2 / _SPREAD_TAILS))
 
 
 ESTIMATES = Smoothing(
     prior_students=50,
     steps=12,
-    splits=np.array([(0.5, 0, 0.94), (0.4, 0.88, 0.03), (0.6, 0.88, 0.03)]),
+    splits=shapes.Splits((0.5, 0, 0.94), (0.4, 0.88, 0.03), (0.6, 0.88, 0.03)),
     spread_scale=0.6,
 )
 # Smoothing buys a small error with some bias, and no resample can see that bias. So intervals
@@ -42,8 +47,8 @@ ESTIMATES = Smoothing(
 INTERVALS = Smoothing(
     prior_students=15,
     steps=12,
-    splits=np.array(
-        [(0.5, 0, 0.4), (0.2, 0.75, 0.15), (0.4, 0.88, 0.15), (0.6, 0.88, 0.15), (0.8, 0.75, 0.15)]
+    splits=shapes.Splits(
+        (0.5, 0, 0.4), (0.2, 0.75, 0.15), (0.4, 0.88, 0.15), (0.6, 0.88, 0.15), (0.8, 0.75, 0.15)
     ),
     spread_scale=1.5,
 )
@@ -153,7 +158,7 @@ def fit(tally: Tally, length_step: int, smoothing: Smoothing = ESTIMATES) -> Emp
     shown, spread = _spreads(tally, centre, length, smoothing)
     priors = shapes.candidates(grid, centre, spread, smoothing.splits)
     everyone = tally.size[:, None, None] + smoothing.prior_students
-    priors += (np.diff(grid.node_edges) - priors) * (_STRAYS / everyone)
+    priors += (grid.widths - priors) * (_STRAYS / everyone)
     weights = _average_of_fits(priors, counts, grid, smoothing)
     # What the scores do not show of the spread, the prior has supplied.
     outweighed = (tally.size < _FEWEST_ALONE - 1e-9) | (spread > 2 * shown)
@@ -174,12 +179,12 @@ def fit(tally: Tally, length_step: int, smoothing: Smoothing = ESTIMATES) -> Emp
 
 def _average_of_fits(priors: Floats, counts: Floats, grid: Grid, smoothing: Smoothing) -> Floats:
     n_groups, n_shapes, n_nodes = priors.shape
-    priors, counts = priors.reshape(-1, n_nodes), np.repeat(counts, n_shapes, axis=0)
+    priors, counts = priors.reshape(-1, n_nodes), counts.repeat(n_shapes, axis=0)
     fits = adapt(priors, counts, grid, smoothing)
     # What EM maximises: the fit to the scores, less the distance moved from the prior.
     logs = np.einsum("gx,gx->g", counts, np.log(fits @ grid.errors))
     logs += smoothing.prior_students * np.einsum("gq,gq->g", priors, np.log(fits / priors))
-    logs = logs.reshape(n_groups, 1, n_shapes) + np.log(smoothing.splits[:, 2])
+    logs = logs.reshape(n_groups, 1, n_shapes) + smoothing.splits.log_probability
     odds = np.exp(logs - logs.max(axis=-1, keepdims=True))
     return np.asarray((odds @ fits.reshape(n_groups, n_shapes, -1))[:, 0] / odds.sum(axis=-1))
 
@@ -197,7 +202,8 @@ def adapt(prior: Floats, counts: Floats, grid: Grid, smoothing: Smoothing = ESTI
 
 def posterior_sum(prior: Floats, counts: Floats, grid: Grid) -> Floats:
     """Add up the students' posteriors over the nodes."""
-    sums: Floats = (counts / (prior @ grid.errors)) @ grid.errors.T
+    chances = prior.dot(grid.errors)
+    sums: Floats = np.divide(counts, chances, out=chances).dot(grid.errors.T)
     sums *= prior
     return sums
 
@@ -215,8 +221,7 @@ def _spreads(
         freedom = np.minimum(tally.size - 1, _MOST_FREEDOM)
         expected = _SPREADS + (1 - _SPREADS) * noise[:, None]
         logs = -freedom[:, None] / 2 * (np.log(expected) + observed[:, None] / expected)
-        distance = _FROM_USUAL / smoothing.spread_scale
-        logs -= (_SPREAD_TAILS + 1) / 2 * np.log1p(distance**2 / _SPREAD_TAILS)
+        logs += smoothing.log_spread_prior
         belief = np.exp(logs - logs.max(axis=1, keepdims=True))
         shrunk = np.exp(belief @ np.log(_SPREADS) / belief.sum(axis=1))
         spread = shown + (shrunk - shown) * freedom / (tally.size - 1)

@@ -38,6 +38,20 @@ class Grid:
     errors: Floats  # (node, score bin)
 
     @cached_property
+    def widths(self) -> Floats:
+        return np.diff(self.node_edges)
+
+    @cached_property
+    def beta_terms(self) -> Floats:
+        """What a, b, 1 and any constant multiply in the log of a beta's mass in each cell."""
+        inner, terms = self.nodes[1:-1], np.zeros((4, len(self.nodes)))
+        terms[:2, 1:-1] = np.log([inner, 1 - inner])
+        terms[2, 1:-1] = np.log(self.widths[1:-1] / (inner * (1 - inner)))
+        terms[0, 0] = terms[1, -1] = np.log(self.widths[0])
+        terms[3] = 1
+        return terms
+
+    @cached_property
     def tails(self) -> tuple[Floats, Floats]:
         """The chances of a score below and above each edge: (node, edge)."""
         below, above = np.zeros((2, len(self.nodes), len(self.score_edges)))

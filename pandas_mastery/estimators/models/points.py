@@ -1,15 +1,14 @@
 """The model in which each student's true score is a point estimate."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import (
-    binomial_masses,
+    binomial_sums,
     compound_length,
-    compound_levels,
+    compound_shift,
     normalised,
 )
 from pandas_mastery.estimators.levels import Cuts, membership, whole_edges
@@ -60,15 +59,16 @@ class PointModel(Model):
         level = (self.true[:, None, None] >= cuts.true - 1e-12).sum(axis=-1)
         return np.eye(cuts.n_levels)[np.asarray(level, dtype=np.intp)]
 
-    @cached_property
-    def _masses(self) -> Floats:
-        return binomial_masses(int(self.tally.top), self.true)
-
     def _levels(self, boundaries: Floats) -> Floats:
-        members = membership(whole_edges(int(self.tally.top)), boundaries)
-        return normalised(compound_levels(self._masses, members, self.k[self.tally.group]), axis=-1)
+        """By (cell, classification, level), and stored with the cells last, which is faster."""
+        n = int(self.tally.top)
+        members = membership(whole_edges(n), boundaries)
+        values = np.hstack([members, compound_shift(members)]).reshape(n + 1, -1)
+        levels, shift = binomial_sums(n, self.true, values).reshape(2, *members.shape[1:], -1)
+        levels += shift * self.k[self.tally.group]
+        return normalised(levels, axis=1).transpose(2, 0, 1)
 
     def _average(self, values: Floats) -> Floats:
         tally = self.tally
-        weight = (tally.count / tally.size[tally.group]).reshape(-1, *[1] * (values.ndim - 1))
-        return np.add.reduceat(values * weight, tally.starts[:-1], axis=0)
+        sums = np.add.reduceat(values.T * tally.count, tally.starts[:-1], axis=-1)
+        return np.asarray(sums / tally.size).T
