@@ -23,7 +23,7 @@ MethodName: TypeAlias = Literal[
     "hanson-brennan",
     "livingston-lewis",
 ]
-MethodNames: TypeAlias = str | Iterable[str] | None
+MethodNames: TypeAlias = MethodName | Literal["all"] | Iterable[MethodName] | None
 
 _WITHOUT: dict[Ability, str] = {
     "truth": "only counts agreement, and has no model of true scores",

@@ -7,7 +7,7 @@ import pandas_mastery  # noqa: F401
 from tests.benchmarks.report import print_table
 from tests.populations import KINDS, Population
 
-LENGTHS = (10, 30)
+LENGTHS = (10, 30, 90)
 PERCENTS = (60, 80)
 SAMPLES = 400
 
@@ -31,7 +31,7 @@ def coverage(kind, size, rng):
     covered = {"consistency": [], "kappa": [], "accuracy": []}
     for population, cuts, reading in settings(kind, rng):
         frame, _ = population.sample(SAMPLES, size, rng)
-        table = frame.mastery.summary(cuts, by="group", confidence=0.95, rng=rng, **reading)
+        table = frame.mastery.summary(cuts, by="group", confidence=0.95, **reading)
         for cut, rows in table.groupby("cut"):
             for name, truth in population.truth(cut).items():
                 inside = (rows[f"{name}_low"] <= truth) & (truth <= rows[f"{name}_high"])
@@ -85,10 +85,10 @@ def accuracy_error(kind, rng):
 def pooling_error(kind, size, rng):
     calls = {
         "pooled": {"pool": True},
-        "unpooled": {},
+        "unpooled": {"pool": False},
         "Huynh": {"method": rival_for(kind, "huynh")},
     }
-    errors, covered = {label: [] for label in [*calls, "limit"]}, []
+    errors = {label: [] for label in [*calls, "limit"]}
     for population, cuts, reading in settings(kind, rng):
         for cut in cuts:
             passes = population.pass_chance(cut)
@@ -101,13 +101,27 @@ def pooling_error(kind, size, rng):
                 for label, call in calls.items():
                     table = frame.mastery.consistency(cut, by="group", **call, **reading)
                     errors[label].append(table["consistency"].to_numpy() - expected)
-            table = frame.mastery.consistency(
-                cut, by="group", pool=True, confidence=0.95, rng=rng, **reading
-            )
-            covered += list((table["ci_low"] <= expected) & (expected <= table["ci_high"]))
     row = {label: rmse(found) for label, found in errors.items()}
     row |= {f"of {label}": row["pooled"] / row[label] for label in ("unpooled", "Huynh")}
-    return row | {"interval covers": f"{np.mean(covered):.0%}"}
+    return row
+
+
+def pooled_coverage(kind, rng):
+    """How often a pooled interval holds the consistency expected for those very students."""
+    row = {}
+    for size in (1, 2, 5, 9, 25):
+        covered = []
+        for population, cuts, reading in settings(kind, rng):
+            for cut in cuts * 4:
+                frame, ability = population.sample(40, size, rng, icc=0.2)
+                passes = population.pass_chance(cut)[ability].reshape(40, size)
+                expected = (passes**2 + (1 - passes) ** 2).mean(axis=1)
+                table = frame.mastery.consistency(
+                    cut, by="group", pool=True, confidence=0.95, **reading
+                )
+                covered += list((table["ci_low"] <= expected) & (expected <= table["ci_high"]))
+        row[f"N = {size}"] = f"{np.mean(covered):.0%}"
+    return row
 
 
 def main():
@@ -117,6 +131,7 @@ def main():
         ("Calibration", [(k,) for k in KINDS], calibration),
         ("RMSE of accuracy", [(k,) for k in KINDS], accuracy_error),
         ("RMSE of pooled consistency", [(k, n) for k in KINDS for n in (12, 25)], pooling_error),
+        ("Coverage of pooled 95% intervals", [(k,) for k in KINDS], pooled_coverage),
     ]:
         rows = [
             dict(zip(("population", "N"), key, strict=False)) | measure(*key, rng) for key in keys

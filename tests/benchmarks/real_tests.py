@@ -27,7 +27,15 @@ def trials(path, rng):
             spare = rng.integers(len(by_difficulty), size=len(by_difficulty) % 2)
             pairs = rng.permutation(np.delete(by_difficulty, spare).reshape(-1, 2))[:length]
             forms = rng.permuted(pairs, axis=1).T.tolist()
-            yield pm.compare_methods(items, CUTS, SIZES, replications=1, forms=forms, rng=rng)
+            asked = {"cut": CUTS, "sizes": SIZES, "replications": 1, "rng": rng.integers(2**32)}
+            yield pm.compare_methods(items, forms=forms, **asked)
+            totals = pd.DataFrame(
+                {"x": items[forms[0]].sum(axis=1), "y": items[forms[1]].sum(axis=1)}
+            )
+            bare = pm.compare_methods(
+                totals, forms=["x", "y"], n_items=length, method="empirical-bayes", **asked
+            )
+            yield bare.assign(method="empirical-bayes, from totals")
 
 
 def main(paths):

@@ -67,7 +67,7 @@ def test_the_default_beats_huynh_and_pooling_beats_both():
 
 
 def test_pooling_gives_a_group_of_one_its_own_figure(district):
-    table = district.mastery.summary(8, by="student", pool=True)
+    table = district.mastery.summary(8, by=np.arange(len(district)), pool=True)
     by_score = table.groupby("mean")["consistency"].mean()
     assert table["consistency"].between(0.5, 1).all()
     assert by_score[12] > by_score[8] + 0.2
