@@ -34,6 +34,7 @@ __all__ = [
     "plot",
     "read",
     "read_long",
+    "regress",
     "reliability",
     "same",
     "scaling",
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
         links,
         null_distribution,
         permutation_test,
+        regress,
         same,
         scaling,
     )

@@ -21,6 +21,7 @@ class MasteryAccessor(ReadingMethods):
     compare_methods = method(decisions.compare_methods)
     score = method(decisions.score)
     permutation_test = method(confirmatory.permutation_test)
+    regress = method(confirmatory.regress)
     null_distribution = method(confirmatory.null_distribution)
     contiguity_ratio = method(confirmatory.contiguity_ratio)
     scaling = method(confirmatory.scaling)

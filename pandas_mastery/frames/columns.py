@@ -73,7 +73,7 @@ def items_argument(names: Sequence[Hashable], positions: list[int]) -> str:
         and '"' not in pattern
     ]
     offer = listed if len(listed) <= 60 else min([*offers[:1], listed], key=len)
-    offer = offer if len(offer) <= 120 else min([*offers, listed], key=len)
+    offer = offer if len(offer) <= 70 else min([*offers, listed], key=len)
     if len(offer) <= _LONGEST_OFFER:
         return offer
     first, last = positions[0], positions[-1] + 1

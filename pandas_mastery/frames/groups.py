@@ -100,7 +100,8 @@ def split(data: Data, by: By = None) -> tuple[pd.DataFrame, Groups]:
     if by is None:
         return _as_frame(data), Groups(np.zeros(len(data), dtype=np.intp))
     try:
-        return _from_groupby(data.groupby(by, observed=True, dropna=False))  # type: ignore[arg-type]
+        keys = [_plain(data, key) for key in by] if isinstance(by, list) else _plain(data, by)
+        return _from_groupby(data.groupby(keys, observed=True, dropna=False))
     except KeyError as error:
         known = [*_as_frame(data).columns, *filter(None, data.index.names)]
         raise MasteryError(
@@ -109,6 +110,14 @@ def split(data: Data, by: By = None) -> tuple[pd.DataFrame, Groups]:
         ) from None
     except (TypeError, ValueError) as error:
         raise MasteryError(f"pandas cannot group by={show(by)}: {error}.") from None
+
+
+def _plain(data: "pd.DataFrame | pd.Series[Any]", key: Any) -> Any:
+    """A Grouper that only names a key would drop its blanks, and may sort the rows."""
+    if type(key) is not pd.Grouper:
+        return key
+    name, level = (getattr(key, part) for part in ("key", "level"))
+    return data.index.get_level_values(level or 0) if name is None else name
 
 
 def _as_frame(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
@@ -157,8 +166,13 @@ def _has_blank_dates(frame: pd.DataFrame, key: Any) -> bool:
 
 def _unsorted(grouped: Any) -> Ints | None:
     """A lone Grouper may have sorted the rows. Return the order that puts them back."""
-    key: Any = grouped.keys
-    shuffle = key._indexer if issubclass(type(key), pd.Grouper) else None
+    shuffle = getattr(grouped._grouper, "indexer", None)
+    if (
+        shuffle is None
+        and getattr(grouped.keys, "sort", None) is True
+        and not _is_frequency(grouped.keys)
+    ):
+        shuffle = grouped.keys._indexer_deprecated
     return None if shuffle is None else np.argsort(shuffle)
 
 

@@ -14,7 +14,7 @@ from pandas_mastery.reading.layout import Layout
 from pandas_mastery.reading.sheet import Sheet, sheet_of
 
 MOST_KEPT = 60
-_FIRST_ROWS, _LAST_ROWS = 3, 6
+_FIRST_ROWS, _LAST_ROWS = 3, 8
 _MOST_HASHES = 200_000
 
 
@@ -60,7 +60,7 @@ def gather(part: Part, layout: Layout) -> Oddities:
             Row(
                 part.frame.index[row],
                 row if isinstance(part.rows, slice) else int(part.rows[row]),
-                row_label(part, layout, row),
+                row_label(part, layout, row) or _index_label(part, row),
                 points[:, row].astype(np.float64),
             )
             for row in chosen[:MOST_KEPT].tolist()
@@ -79,7 +79,8 @@ def gather(part: Part, layout: Layout) -> Oddities:
         for item in points:
             quarters |= np.abs(item * 4 - np.rint(item * 4)) > 1e-6
         uneven = np.flatnonzero(quarters)
-    if is_fractional or any(holds_text(part.column(p)) for p in layout.ids + layout.names):
+    labels = [*layout.ids, *layout.names, len(part.headers)]
+    if is_fractional or any(holds_text(part.column(p)) for p in labels):
         students = np.flatnonzero(present)
         edges = np.append(students[:_FIRST_ROWS], students[_FIRST_ROWS:][-_LAST_ROWS:])
     return Oddities(
@@ -92,6 +93,12 @@ def gather(part: Part, layout: Layout) -> Oddities:
         nameless=nameless,
         repeats=repeats,
     )
+
+
+def _index_label(part: Part, row: int) -> str:
+    """What `describe` and `agg` call their rows. Labels that repeat are groups."""
+    label = part.frame.index[row]
+    return label if isinstance(label, str) and part.frame.index.is_unique else ""
 
 
 def _top(sheet: Sheet, rows: list[Row]) -> Row | None:

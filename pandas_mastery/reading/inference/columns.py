@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from pandas_mastery.arrays import Floats, Ints, Mask
 from pandas_mastery.frames.cells import distinct_cells
 from pandas_mastery.frames.headers import parse, stem
 from pandas_mastery.reading.inference import names
-from pandas_mastery.reading.inference.families import find_families
+from pandas_mastery.reading.inference.families import find_families, named_sittings
 from pandas_mastery.reading.inference.sums import find_sums, off_quarters
 from pandas_mastery.reading.sample import Sample
 
@@ -54,7 +54,7 @@ def find_items(sample: Sample, keys: Collection[int], added: Ints, highest: floa
             key=lambda f: (_unlike_marks(values[f]), -len(f), np.nanmax(values[f], initial=0))
         )
     sums = find_sums(values, [p for p in loose if not names.is_id(headers[p])], families)
-    sums = [list(s) for s in dict.fromkeys(tuple(_with_zeros(s, values, families)) for s in sums)]
+    sums = _distinct(_with_zeros(summed, values, families) for summed in sums)
     likely = max(sums, key=len) if sums else families[0] if families else []
     inside = set(likely)
     rivals = [f for f in families if not inside.issuperset(f) and could_be_marks(f, likely)]
@@ -75,7 +75,7 @@ def find_items(sample: Sample, keys: Collection[int], added: Ints, highest: floa
     doubtful |= {p for rival in rivals if inside.issuperset(rival) for p in inside - set(rival)}
     doubtful |= {p for f in unscored if not sums and holds_answers(sample, f) for p in f}
     everything = sorted(inside.union(rest, *rivals))
-    readings = [list(r) for r in dict.fromkeys(map(tuple, [likely, *rivals[:3], everything]))]
+    readings = _distinct([likely, *rivals[:3], everything])
     return Finding(readings, sorted(doubtful), is_proved=not doubtful)
 
 
@@ -85,25 +85,17 @@ def _without_family(
     """With no family and no total, only a frame of nothing but items is proved."""
     right_wrong = [p for p in marks if len(set(values[p][values[p] > 0].tolist())) <= 1]
     filled = [p for p in open_ if len(distinct_cells(sample.cells(p))[1])]
-    words = [parse(sample.headers[p]).words for p in marks]
-    # "add_pre, add_post, halve_pre, halve_post" are two sittings.
-    is_crossed = any(
-        1 < len({w[edge] for w in words}) < len(words) and len({w[rest] for w in words}) > 1
-        and len({w[edge] for w in words}) * len({w[rest] for w in words}) == len(words)
-        for edge, rest in ((np.s_[:1], np.s_[1:]), (np.s_[-1:], np.s_[:-1]))
-    )  # fmt: skip
-    is_proved = bool(marks) and filled == (marks if is_profile else right_wrong) and not is_crossed
-    is_proved = is_proved and (is_profile or not _has_a_verdict(values[marks]))
-    known = [
-        p for p in filled if names.is_known(sample.headers[p]) and np.isfinite(values[p]).any()
-    ]
-    wider = sorted(marks + [p for p in known if _is_binary(values[p])])
-    readings = dict.fromkeys(map(tuple, [marks] if is_profile else [right_wrong, marks, wider]))
-    return Finding(
-        [list(r) for r in readings if len(r) > 1 or (r and is_proved | is_profile)],
-        marks,
-        is_proved,
-    )
+    known = [p for p in filled if names.is_known(sample.headers[p]) and _is_binary(values[p])]
+    sittings = named_sittings(sample.headers, marks)
+    is_proved = filled == (marks if is_profile else right_wrong) and not sittings and bool(marks)
+    if is_proved and (is_profile or not _has_a_verdict(values[marks])):
+        return Finding([marks], [], is_proved=True)
+    readings = [*sittings, marks if is_profile else right_wrong, marks, sorted({*marks, *known})]
+    return Finding([r for r in _distinct(readings) if len(r) > 1 - is_profile], marks)
+
+
+def _distinct(readings: Iterable[list[int]]) -> list[list[int]]:
+    return [list(reading) for reading in dict.fromkeys(map(tuple, readings))]
 
 
 def holds_answers(sample: Sample, positions: list[int]) -> bool:

@@ -30,6 +30,16 @@ def find_families(
     return [sorted(family) for family in families]
 
 
+def named_sittings(names: list[Hashable], positions: list[int]) -> list[list[int]]:
+    """Split "add_pre, add_post, halve_pre, halve_post" by the word that all topics have."""
+    words = {p: parse(names[p]).words for p in positions}
+    for edge, rest in ((slice(-1, None), slice(-1)), (slice(1), slice(1, None))):
+        sittings, topics = (_grouped(positions, lambda p, s=s: words[p][s]) for s in (edge, rest))  # type: ignore[misc]
+        if min(len(sittings), len(topics)) > 1 and len(sittings) * len(topics) == len(positions):
+            return min(sittings, topics, key=len)[:3]
+    return []
+
+
 def _grouped(positions: list[int], key: Callable[[int], Hashable]) -> list[list[int]]:
     groups = defaultdict(list)
     for position in positions:

@@ -1,5 +1,6 @@
 """Judges the rows that stand out: it proves that some are summaries, and asks about others."""
 
+import math
 import re
 
 import numpy as np
@@ -15,7 +16,7 @@ from pandas_mastery.reading.sample import Sample
 # These words only ever raise a question.
 _DOUBTFUL = re.compile(
     r"\b(max|min|maximum|minimum|key|total|sum|mean|average|avg|median|points|marks|possible"
-    r"|out of|correct|count)\b",
+    r"|out of|correct|count|std)\b|\d%",
     re.IGNORECASE,
 )
 
@@ -70,7 +71,9 @@ def check_rows(sample: Sample, layout: Layout, counts: Counts, odd: Oddities) ->
     if n_columns > 2 and odd.n_uneven <= n_rows / 4:
         strays = [row for row in odd.uneven if off_quarters(row.marks).mean() >= 0.5]
         doubtful += strays if 2 * len(strays) >= len(odd.uneven) else []
-    if doubtful:
+    if doubtful:  # and statistics come in blocks
+        first = min(row.place for row in doubtful) if doubtful[0].place > 2 else math.inf
+        doubtful += [row for row in odd.edges if _DOUBTFUL.search(row.label) and row.place > first]
         raise questions.doubtful_rows(sample, layout, list(dict.fromkeys(doubtful)))
 
 

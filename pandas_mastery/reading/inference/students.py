@@ -51,7 +51,7 @@ def check_shape(sample: Sample, layout: Layout, taken: Collection[int], is_prove
         if len(others) > 1 and (not layout.itemised or not is_proved or sample.rows.step == 1):
             _check_long(sample, layout, others, is_proved)
         if layout.positions and not layout.identity and (others or sample.source.is_series):
-            _check_frequencies(sample, layout, others)
+            _check_frequencies(sample, layout, others, is_proved)
     if layout.itemised and layout.positions and not layout.ids:
         _check_transposed(sample, layout)
 
@@ -63,8 +63,10 @@ def _check_long(sample: Sample, layout: Layout, others: list[int], is_proved: bo
     labels = [p for p in others if 1 < sizes[p] <= n_rows / 2]
     for pair in combinations(labels, 2) if n_rows >= 12 else ():
         student, item = sorted(pair, key=lambda p: (p not in layout.ids, -sizes[p]))
-        is_full = n_rows >= 0.75 * sizes[student] * sizes[item]
-        if is_full or (student in layout.ids and not is_proved):
+        n_students = sizes[student]
+        if sample.part.groups.keys is not None:
+            n_students = len(pd.unique(student_codes(sample.part, [student])))
+        if n_rows >= 0.75 * n_students * sizes[item] or (student in layout.ids and not is_proved):
             codes = student_codes(sample.part, list(pair))
             if len(np.unique(codes)) == n_rows:
                 marks = layout.positions if is_proved else [p for p in others if p not in pair]
@@ -73,7 +75,7 @@ def _check_long(sample: Sample, layout: Layout, others: list[int], is_proved: bo
                 raise questions.long_data(sample, layout, student, item, marks, is_proved)
 
 
-def _check_frequencies(sample: Sample, layout: Layout, others: list[int]) -> None:
+def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_proved: bool) -> None:
     def is_called_a_count(position: int) -> bool:
         return " ".join(parse(sample.names[position]).words) in _COUNT_WORDS
 
@@ -96,7 +98,7 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int]) -> Non
             {p: distinct_cells(part.column(p))[0] for p in layout.positions + labels}
         )
         if not pd.concat([rows, pd.Series(part.groups.codes)], axis=1).duplicated().any():
-            raise questions.frequencies(sample, layout, counts)
+            raise questions.frequencies(sample, layout, counts, is_proved)
 
 
 def _check_transposed(sample: Sample, layout: Layout) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from pandas_mastery.errors import MasteryError, Question, listing, literal, show
 from pandas_mastery.frames.cells import distinct_cells, read_numbers
 from pandas_mastery.frames.columns import items_argument
-from pandas_mastery.frames.headers import is_unnamed, parse
+from pandas_mastery.frames.headers import parse
 from pandas_mastery.reading.decision_labels import are_decisions
 from pandas_mastery.reading.exports import Export
 from pandas_mastery.reading.keywords import Keywords
@@ -29,7 +29,9 @@ def items(
         return MasteryError("The frame has no students, or no columns.")
     if (repeated := pd.Index([str(headers[p]) for p in doubtful], dtype=object)).has_duplicates:
         return _repeated(sample, repeated[repeated.duplicated()].unique().tolist(), readings[-1])
-    offers = [_items_offer(sample, reading, keywords) for reading in readings]
+    most = keywords.maximum or math.inf
+    possible = [reading for reading in readings if _highest(sample, reading) <= most + 0.1]
+    offers = [_items_offer(sample, reading, keywords) for reading in possible or readings[:1]]
     numeric = [p for p in open_ if sample.holds_numbers(p)]
     if (
         len(readings) > 2
@@ -55,7 +57,7 @@ def items(
     elif not readings:
         finding = f"Found no items among {listing([headers[p] for p in open_])}."
     if len(likely) < 8:
-        scores = [p for p in numeric if _could_be_score(sample, p)]
+        scores = [p for p in numeric if _could_be_score(sample, p, min(most, 200))]
         offers += [_score_offer(sample, p, keywords) for p in scores[-2:]]
     if not offers and len(answers) < 2:
         finding += " Name them with items=, a column of totals with score=, or two with forms=."
@@ -128,20 +130,29 @@ def _maximum(sample: Sample, reading: list[int], keywords: Keywords) -> tuple[st
     is_stated = not any(math.isnan(parse(sample.headers[p]).points) for p in reading)
     if keywords.max_score is not None or is_stated or len(np.unique(values[values > 0])) <= 1:
         return "", ""
-    highest = np.fmax.reduce(values, axis=1, initial=0).sum()
-    return " (check the maximum)", f", max_score={highest:.10g}"
+    return " (check the maximum)", f", max_score={_highest(sample, reading):.10g}"
+
+
+def _highest(sample: Sample, reading: list[int]) -> float:
+    return float(
+        sum(np.fmax.reduce(read_numbers(sample.part.column(p)).values, initial=0) for p in reading)
+    )
 
 
 def _variety(sample: Sample, position: int) -> int:
     return len(distinct_cells(sample.cells(position))[1])
 
 
-def _could_be_score(sample: Sample, position: int) -> bool:
+def _could_be_score(sample: Sample, position: int, most: float) -> bool:
     values = sample.values([position])[0]
     values = np.sort(values[np.isfinite(values)])
     counts_rows = len(values) > 5 and (np.diff(values) == 1).all()
-    is_in_range = len(values) and values[0] >= 0 and 2 < values[-1] <= 200
-    return bool(is_in_range and not counts_rows and not is_unnamed(sample.headers[position]))
+    is_in_range = len(values) and values[0] >= 0 and 2 < values[-1] <= most
+    return bool(
+        is_in_range
+        and not counts_rows
+        and parse(sample.headers[position]).words not in ((), ("id",))
+    )
 
 
 def _score_offer(sample: Sample, position: int, keywords: Keywords) -> Offer:

@@ -45,13 +45,13 @@ def repeats(sample: Sample, layout: Layout, columns: list[int]) -> Question:
 def long_data(
     sample: Sample, layout: Layout, student: int, item: int, marks: list[int], is_proved: bool
 ) -> Question:
-    offers = _told_apart(sample, layout, student, item) if is_proved else []
-    if not is_proved:
-        offers = [_long_offer(sample, student, item, mark) for mark in marks[:1]]
+    offers = [_long_offer(sample, student, item, mark) for mark in marks[:1]]
+    if is_proved:
+        offers = [*_told_apart(sample, layout, student, item), EVERY_ROW]
     return Question(
         f"Each {show(sample.names[student])} has a row for each {show(sample.names[item])}, so "
-        "the rows may not be students.",
-        [*offers, EVERY_ROW],
+        f"the rows may not be students.{'' if is_proved else ' If they are, name the items.'}",
+        offers,
     )
 
 
@@ -79,15 +79,16 @@ def _long_offer(sample: Sample, student: int, item: int, mark: int) -> tuple[str
     )
 
 
-def frequencies(sample: Sample, layout: Layout, counts: list[int]) -> Question:
+def frequencies(sample: Sample, layout: Layout, counts: list[int], is_proved: bool) -> Question:
     items = f", items={items_argument(sample.headers, layout.positions)}"
-    items = items if len(counts) > 1 and len(layout.forms) == 1 and layout.itemised else ""
+    items = "" if is_proved or not layout.itemised else items
     names = [sample.headers[p] for p in counts[:3]]
     offers = [
         (f"If {show(name)} counts students", f"counts={literal(name)}{items}") for name in names
     ]
     what = "pattern of marks" if layout.itemised else "score"
-    return Question(f"No {what} comes twice, as in a frequency table.", [*offers, EVERY_ROW])
+    offers.append((EVERY_ROW[0], EVERY_ROW[1] + items))
+    return Question(f"No {what} comes twice, as in a frequency table.", offers)
 
 
 def counted_series(sample: Sample) -> Question:
