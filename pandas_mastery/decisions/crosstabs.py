@@ -8,8 +8,9 @@ import pandas as pd
 
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import require_choice
-from pandas_mastery.estimators.model import Figures, Model, evaluate_each
+from pandas_mastery.estimators.model import Figures, Model
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
@@ -87,7 +88,7 @@ def _table(
         }
 
     shape = (cuts.count, len(names), len(names))
-    found = evaluate_each(methods, exam.tally, measure, ["table"], shape, cuts.width)
+    found = evaluate_watched(methods, exam.tally, measure, ["table"], shape, cuts.width)
     tables = np.moveaxis(found.figures["table"], -1, 2)
     rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
     group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
+from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.decisions.results import lead_columns, mean_and_sd, moved_cuts, tidy
+from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
 from pandas_mastery.estimators.intervals import Interval, two_form_intervals
@@ -21,9 +23,8 @@ from pandas_mastery.estimators.model import (
     Model,
     Notes,
     evaluate,
-    evaluate_each,
 )
-from pandas_mastery.estimators.sampling_error import Question, one_test_intervals
+from pandas_mastery.estimators.sampling_error import Estimands, one_test_intervals
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
@@ -53,7 +54,7 @@ def tabulate(
     tally, cuts = exam.tally, cut_scores.cuts
     wanted = set(request.columns) & (indices.OF_RETEST | indices.OF_TRUTH | {"reliability", "sem"})
     wanted.add("rounded_length")
-    figures, notes, fitted = evaluate_each(
+    figures, notes, fitted = evaluate_watched(
         methods,
         tally,
         lambda model: measure(model, cuts, wanted, request.rule),
@@ -144,10 +145,9 @@ def _intervals(
         unknown = Interval(*np.full((3, tally.n_groups, cuts.count), np.nan))
         return {name: known.get(name, unknown) for name in estimates}
     source = method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT
-    question = Question(cuts, frozenset(estimates), request.rule)
-    return one_test_intervals(
-        method, source, tally, question, estimates, confidence, lambda _: None
-    )
+    estimands = Estimands(cuts, frozenset(estimates), request.rule)
+    with progress_bar() as advance:
+        return one_test_intervals(method, source, tally, estimands, estimates, confidence, advance)
 
 
 def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figures) -> Notes:

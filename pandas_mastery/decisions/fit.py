@@ -9,9 +9,10 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, tidy
+from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.estimators.goodness import chi_square
 from pandas_mastery.estimators.levels import binned, score_edges
-from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model, evaluate_each
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
@@ -111,7 +112,7 @@ def _fit_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
         return fit | model.description() | {"effective_length": model.effective_length}
 
     shape, scale = (tally.n_groups, len(methods)), exam.scale
-    figures, notes, _ = evaluate_each(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
+    figures, notes, _ = evaluate_watched(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
     figures["true_mean"] = scale.points(figures["true_mean"] * tally.top)
     figures["true_sd"] *= tally.top * scale.step
     notes.pop(MOSTLY_PRIOR, None)
@@ -130,7 +131,7 @@ def _scores_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
     )
     edges = score_edges(tally.top)
     shape = (tally.n_groups, len(edges) - 1, len(methods))
-    figures, notes, _ = evaluate_each(
+    figures, notes, _ = evaluate_watched(
         methods,
         tally,
         lambda model: {"fitted": _expected(model, edges)},

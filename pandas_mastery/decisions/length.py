@@ -9,10 +9,12 @@ from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import lead_columns, tidy
+from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_choice, require_number
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.estimators.lengthening import shortest_test
-from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model, evaluate_each
+from pandas_mastery.estimators.levels import Cuts
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
@@ -90,6 +92,8 @@ def _table(
     cut_scores, tally = exam.cut_scores(cut, levels), exam.tally
     methods = choose_methods(exam, method, pool=pool, needs_model=True, needs="lengthen")
     cuts = cut_scores.cuts
+    # A cut at the top stays there. Accuracy needs its lower true cut, and passes from that up.
+    longer = cuts if index == "accuracy" else Cuts(cuts.passing, cut_scores.shares)
     known_length = tally.top if tally.right_wrong else exam.n_items
 
     def search(model: Model) -> Figures:
@@ -100,11 +104,11 @@ def _table(
         return {
             "n_items": np.full((model.tally.n_groups, 1), float(n_items)),
             "current": current,
-            **shortest_test(model, cuts, n_items, index, target, known),
+            **shortest_test(model, longer, n_items, index, target, known),
         }
 
     names = ("n_items", "current", "items_needed", "reached")
-    figures, notes, _ = evaluate_each(methods, tally, search, names, (cuts.count,), cuts.width)
+    figures, notes, _ = evaluate_watched(methods, tally, search, names, (cuts.count,), cuts.width)
     unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["current"])
     undefined = np.isnan(figures["current"]) & np.isfinite(figures["n_items"])
     notes[f"{index} is undefined at this cut"] = undefined & ~notes.get(MOSTLY_PRIOR, np.False_)

@@ -214,15 +214,24 @@ def evaluate_each(
     names: Collection[str],
     shape: tuple[int, ...],
     width: float,
+    advance: Callable[[float], None] = lambda share: None,
 ) -> Findings:
-    """Evaluate several methods, into arrays of (group, *shape, method)."""
+    """Evaluate several methods, into arrays of (group, *shape, method).
+
+    `advance` is told of each further share of the work that is done.
+    """
+
+    def counted(model: Model) -> Figures:
+        advance(model.tally.n_groups / (tally.n_groups * len(methods)))
+        return measure(model)
+
     figures = np.full((len(names), tally.n_groups, *shape, len(methods)), np.nan)
     fitted = np.zeros((tally.n_groups, len(methods)), dtype=np.bool_)
     spread = (tally.n_groups, *[1] * len(shape), len(methods))
     notes: Notes = {}
     for place, method in enumerate(methods):
         own = dict(zip(names, figures[..., place], strict=True))
-        for text, applies in _fill(method, tally, measure, width, own, fitted[:, place]).items():
+        for text, applies in _fill(method, tally, counted, width, own, fitted[:, place]).items():
             mask = notes.setdefault(text, np.zeros(spread, dtype=np.bool_))
             mask[..., place] = applies.reshape(spread[:-1])
     return Findings(dict(zip(names, figures, strict=True)), notes, fitted.reshape(spread))

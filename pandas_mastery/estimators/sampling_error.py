@@ -28,7 +28,7 @@ _CELLS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)
-class Question:
+class Estimands:
     """The figures that need intervals."""
 
     cuts: Cuts
@@ -66,15 +66,15 @@ def one_test_intervals(
     method: Method,
     source: Method,
     tally: Tally,
-    question: Question,
+    estimands: Estimands,
     estimates: Figures,
     confidence: float,
     advance: Callable[[float], None],
 ) -> dict[str, Interval]:
     """Intervals for `method`, in populations with the scores that `source` fits to each group."""
     found = {name: np.full((3, *values.shape), np.nan) for name, values in estimates.items()}
-    for groups, held, degree in _blocks(method, tally, question.cuts):
-        block = _intervals(held, source, tally.take(groups), question, degree, confidence)
+    for groups, held, degree in _blocks(method, tally, estimands.cuts):
+        block = _intervals(held, source, tally.take(groups), estimands, degree, confidence)
         for name, parts in block.items():
             found[name][:, groups] = parts
         advance(len(groups) / tally.n_groups)
@@ -114,23 +114,28 @@ def _rough(method: Method) -> Method:
 
 
 def _intervals(
-    method: Method, source: Method, tally: Tally, question: Question, degree: int, confidence: float
+    method: Method,
+    source: Method,
+    tally: Tally,
+    estimands: Estimands,
+    degree: int,
+    confidence: float,
 ) -> dict[str, Interval]:
     edges, rough = score_edges(tally.top), _rough(method)
-    real = _describe(rough, tally, question, edges)
+    real = _describe(rough, tally, estimands, edges)
     if source.name != method.name:
-        nothing = replace(question, names=frozenset())
+        nothing = replace(estimands, names=frozenset())
         real["shares"] = _describe(_rough(source), tally, nothing, edges)["shares"]
     is_known = np.isfinite(real["shares"][:, :1])
     shares = np.where(is_known, real["shares"], 1 / (len(edges) - 1))
     steps = Perturbation.of(tally, edges, shares, degree, method.moments or _BENDING)
-    own = _refit(method, steps, question)
-    placed = own if rough is method else _refit(rough, steps, question)
+    own = _refit(method, steps, estimands)
+    placed = own if rough is method else _refit(rough, steps, estimands)
     t = scipy.special.stdtrit(np.maximum(steps.size - 1, 10), (1 + confidence) / 2)
     reach = np.multiply.outer([-_ALLOWANCE, _ALLOWANCE], np.where(is_known, t, np.nan))
     own_reach = _ALLOWANCE * scipy.special.ndtri((1 + np.array([-1, 1]) * confidence) / 2)
     intervals = {}
-    for name in question.names:
+    for name in estimands.names:
         slopes, bending = steps.responses(own[name].centred, own[name].moved)
         se = np.sqrt((slopes**2).sum(axis=1) + bending + own[name].direct_rest)
         # Half a student at even odds, since a group with nobody near the cut looks too sure.
@@ -143,46 +148,48 @@ def _intervals(
         own_ends = np.clip(real[name] + np.multiply.outer(own_reach, own_se), 0, 1)
         ends = np.where(np.isnan(doubt), ends, own_ends)
         se = np.where(np.isnan(doubt), se, own_se)
+        if name == "consistency":  # two like forms agree at least as often as two dice would
+            ends = np.maximum(ends, 1 / estimands.cuts.n_levels)
         intervals[name] = Interval(np.where(is_known, se, np.nan), *ends)
     return intervals
 
 
-def _describe(method: Method, tally: Tally, question: Question, edges: Floats) -> Figures:
+def _describe(method: Method, tally: Tally, estimands: Estimands, edges: Floats) -> Figures:
     """The real groups' figures, the doubt in those that are of true scores, and fitted scores."""
 
     def describe(model: Model) -> Figures:
-        found = question.figures(model) | {"shares": model.score_shares(edges)}
-        for against_truth, each in question.slopes(model):
+        found = estimands.figures(model) | {"shares": model.score_shares(edges)}
+        for against_truth, each in estimands.slopes(model):
             for name, slopes in each.items():
-                variance = model.true_score_variance(question.cuts, slopes, against_truth)
+                variance = model.true_score_variance(estimands.cuts, slopes, against_truth)
                 if variance is not None:
                     found[f"doubt {name}"] = variance
         return found
 
-    shapes = question.shapes() | question.shapes("doubt ") | {"shares": (len(edges) - 1,)}
-    return evaluate(method, tally, describe, shapes, question.cuts.width).figures
+    shapes = estimands.shapes() | estimands.shapes("doubt ") | {"shares": (len(edges) - 1,)}
+    return evaluate(method, tally, describe, shapes, estimands.cuts.width).figures
 
 
-def _refit(method: Method, steps: Perturbation, question: Question) -> dict[str, _Refits]:
-    cuts, n_bins = question.cuts, steps.shares.shape[-1]
+def _refit(method: Method, steps: Perturbation, estimands: Estimands) -> dict[str, _Refits]:
+    cuts, n_bins = estimands.cuts, steps.shares.shape[-1]
 
     def with_direct_effects(model: Model) -> Figures:
-        found = question.figures(model)
-        for against_truth, each in question.slopes(model):
+        found = estimands.figures(model)
+        for against_truth, each in estimands.slopes(model):
             if (tables := model.cell_tables(cuts, against_truth)) is not None:
                 tables = tables.reshape(-1, n_bins, *tables.shape[1:])
                 for name, slopes in each.items():
                     found[f"direct {name}"] = np.einsum("gxcab,gcab->gxc", tables, slopes)
         return found
 
-    shapes = question.shapes() | question.shapes("direct ", n_bins)
+    shapes = estimands.shapes() | estimands.shapes("direct ", n_bins)
     centred = evaluate(method, steps.centred, with_direct_effects, shapes, cuts.width).figures
-    moved = evaluate(method, steps.moved, question.figures, question.shapes(), cuts.width).figures
+    moved = evaluate(method, steps.moved, estimands.figures, estimands.shapes(), cuts.width).figures
     return {
         name: _Refits(
             centred[name], moved[name], *steps.split(np.nan_to_num(centred[f"direct {name}"]))
         )
-        for name in question.names
+        for name in estimands.names
     }
 
 

@@ -121,3 +121,13 @@ def test_model_fit_shows_parameters_from_which_the_fit_can_be_rebuilt():
     np.testing.assert_allclose(found.astype(float), [20, 3, 2, 0.2, 0.9, 0], atol=0.03)
     np.testing.assert_allclose(fit["true_mean"], 20 * true.mean(), atol=0.03)
     assert fit.loc["huynh", "true_sd"] == pytest.approx(20 * true.std(), abs=0.01)
+
+
+def test_a_perfect_score_stays_the_cut_on_a_longer_test():
+    students = 1e4 * stats.betabinom.pmf(range(5), 4, 6, 2)
+    table = pd.DataFrame({"total": range(5), "students": students})
+    reading = {"score": "total", "counts": "students", "n_items": 4, "method": "huynh-ml"}
+    row = table.mastery.items_needed("100%", 0.9, **reading).iloc[0]
+    n = int(row["items_needed"])
+    once, twice = stats.betabinom.pmf([n, 2 * n], [n, 2 * n], 6, 2)
+    assert row["reached"] == pytest.approx(1 - 2 * (once - twice), abs=1e-3)

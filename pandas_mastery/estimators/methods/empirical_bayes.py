@@ -193,19 +193,14 @@ def adapt(prior: Floats, counts: Floats, grid: Grid, smoothing: Smoothing = ESTI
     """Run EM from a prior that counts as so many students."""
     everyone = counts.sum(axis=1, keepdims=True) + smoothing.prior_students
     shares, anchor = counts / everyone, prior * (smoothing.prior_students / everyone)
-    weights = prior
+    # Most of a large call's time is spent here, so nothing is allocated in the loop.
+    weights, ratios, gains = prior.copy(), np.empty_like(shares), np.empty_like(prior)
+    errors, transposed = grid.errors, grid.errors.T.copy()
     for _ in range(smoothing.steps):
-        weights = posterior_sum(weights, shares, grid)
+        np.divide(shares, weights.dot(errors, out=ratios), out=ratios)
+        weights *= ratios.dot(transposed, out=gains)
         weights += anchor
     return weights
-
-
-def posterior_sum(prior: Floats, counts: Floats, grid: Grid) -> Floats:
-    """Add up the students' posteriors over the nodes."""
-    chances = prior.dot(grid.errors)
-    sums: Floats = np.divide(counts, chances, out=chances).dot(grid.errors.T)
-    sums *= prior
-    return sums
 
 
 def _spreads(

@@ -123,7 +123,7 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
             pull=np.ones(tally.n_groups),
             counts=counts,
             prior=prior,
-            weights=empirical_bayes.posterior_sum(prior, counts / size, grid),
+            weights=prior * ((counts / size / (prior @ grid.errors)) @ grid.errors.T),
         )
 
     return replace(
