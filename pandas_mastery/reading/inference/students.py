@@ -79,15 +79,16 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_pro
     def is_called_a_count(position: int) -> bool:
         return " ".join(parse(sample.names[position]).words) in _COUNT_WORDS
 
-    numeric = [p for p in others if sample.holds_numbers(p) and not names.is_known(sample.names[p])]
+    numeric = [p for p in others if sample.holds_numbers(p)]
     if sample.source.is_series:  # what value_counts gives: the scores are its index
         if is_called_a_count(0) and sample.holds_numbers(1) and sample.part.frame.index.is_unique:
             raise questions.counted_series(sample)
         return
-    counts = sorted((p for p in numeric if p < len(sample.headers)), key=is_called_a_count)[::-1]
+    varied = [p for p in numeric if len(distinct_cells(sample.cells(p))[1]) > 2]
+    counts = sorted((p for p in varied if p < len(sample.headers)), key=is_called_a_count)[::-1]
     if not counts or len(sample.cells(0)) < 4:
         return
-    labels = [p for p in others if p not in numeric] if is_called_a_count(counts[0]) else []
+    labels = [p for p in others if p not in varied] if is_called_a_count(counts[0]) else []
     marks = sample.values(layout.positions)
     possible: float = math.prod(len(np.unique(column)) for column in marks[:40])
     possible = np.nanmax(marks) - np.nanmin(marks) + 1 if len(marks) == 1 else possible
