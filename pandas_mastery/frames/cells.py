@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
@@ -19,7 +20,6 @@ _BLANKS = {
     *["", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}", "."],
     *["na", "n/a", "#n/a", "<na>", "nan", "null", "<unanswered>"],
 }
-_BLANK_TEXT = re.compile(rf"\s*(?:{'|'.join(map(re.escape, sorted(_BLANKS)))})\s*", re.IGNORECASE)
 _LOOPED_UP_TO = 2000  # cells; above it, pandas' string methods repay their fixed cost
 ABSENCES = {
     *["absent", "abs", "ex", "excused", "exempt", "missing", "incomplete"],
@@ -116,7 +116,7 @@ def distinct_cells(column: Cells) -> tuple[Ints, list[object]]:
     return codes, cells.tolist()
 
 
-def holds_text(column: Cells) -> bool:
+def holds_text(column: "Cells | pd.Index[Any]") -> bool:
     """Whether the dtype allows text."""
     return column.dtype.kind in "OUS"
 
@@ -125,17 +125,16 @@ def blank_cells(column: Cells) -> Mask:
     """Find the cells that are missing, or one of the ways to write nothing."""
     blank = np.array(pd.isna(column), dtype=np.bool_)
     if holds_text(column):
-        blank[matching_cells(column, _BLANK_TEXT)] = True
+        blank[cells_among(column, _BLANKS)] = True
     return blank
 
 
-def matching_cells(column: Cells, pattern: "re.Pattern[str]") -> Ints:
-    """Return the rows whose text is wholly a match, ignoring case."""
+def cells_among(column: Cells, texts: Collection[str]) -> Ints:
+    """Return the rows whose text is one of these, but for case and the spaces around it."""
     if len(column) > _LOOPED_UP_TO and column.dtype != object and column.dtype != "category":
-        texts = pd.Series(column, copy=False).str
-        return np.flatnonzero(texts.match(f"(?:{pattern.pattern})$", case=False, na=False))
-    cells = column.tolist()
-    found = [row for row, c in enumerate(cells) if isinstance(c, str) and pattern.fullmatch(c)]
+        return np.flatnonzero(pd.Series(column, copy=False).str.strip().str.lower().isin(texts))
+    cells = enumerate(column.tolist())
+    found = [row for row, cell in cells if isinstance(cell, str) and cell.strip().lower() in texts]
     return np.array(found, dtype=np.intp)
 
 

@@ -37,12 +37,15 @@ class Part:
     def names(self) -> list[Hashable]:
         return [*self.headers, *self.frame.index.names]
 
-    def column(self, position: int) -> Cells:
-        if position >= len(self.headers):
-            return self.frame.index.get_level_values(position - len(self.headers)).values
+    @cached_property
+    def arrays(self) -> list[Cells]:
         # A Series for each column would cost a class more than all the rest of its reading.
-        cells: Cells = self.frame._get_column_array(position)  # type: ignore[operator]
-        return cells
+        return list(self.frame._iter_column_arrays())  # type: ignore[operator]
+
+    def column(self, position: int) -> Cells:
+        if position < len(self.arrays):
+            return self.arrays[position]
+        return self.frame.index.get_level_values(position - len(self.arrays)).values
 
     def rows_by_label(self, position: int) -> dict[Hashable, Ints]:
         """The rows that have each label of a column. Those with none are under None."""

@@ -1,6 +1,5 @@
 """The rows that are proved to be no students, or no student's first attempt."""
 
-import re
 
 import numpy as np
 import pandas as pd
@@ -10,24 +9,21 @@ from pandas_mastery.errors import MasteryError, show
 from pandas_mastery.frames.cells import (
     Cells,
     blank_cells,
+    cells_among,
     distinct_cells,
     holds_text,
-    matching_cells,
     read_numbers,
 )
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.layout import Layout
 
-STATES_POINTS = re.compile(
-    r"\s*(?:points possible|possible points|max(?:imum|\.)? (?:points|pts|marks|score))[\s:]*",
-    re.IGNORECASE,
-)
-ANSWER_KEY = re.compile(r"\s*answer key[\s:]*", re.IGNORECASE)
-PHRASE = re.compile(
-    rf"{STATES_POINTS.pattern}|{ANSWER_KEY.pattern}"
-    r"|\s*(?:(?:class|overall|group) (?:average|mean)|student, test|test student)[\s:]*",
-    re.IGNORECASE,
-)
+STATES_POINTS = {"points possible", "possible points", "maximum points", "max points"}
+ANSWER_KEY = "answer key"
+PHRASES = {
+    *STATES_POINTS,
+    *[ANSWER_KEY, "class average", "class mean", "overall average", "group average"],
+    *["student, test", "test student"],
+}
 
 
 def added_rows(part: Part, layout: Layout, points: Array) -> Mask:
@@ -36,7 +32,7 @@ def added_rows(part: Part, layout: Layout, points: Array) -> Mask:
     if layout.export is not None and layout.export.roster:
         added |= np.all([blank_cells(part.column(p)) for p in layout.export.roster], axis=0)
     for column in label_columns(part, layout):
-        added[matching_cells(column, PHRASE)] = True
+        added[cells_among(column, PHRASES)] = True
     for marks in layout.summaries:
         added |= (points == marks[:, None]).all(axis=0)
     return added
@@ -51,7 +47,7 @@ def row_label(part: Part, layout: Layout, row: int) -> str:
     """What a row is called, or nothing. A phrase comes before any other text."""
     cells = [column[row] for column in label_columns(part, layout)]
     texts = [cell.strip() for cell in cells if isinstance(cell, str) and cell.strip()]
-    return next(filter(PHRASE.fullmatch, texts), texts[0] if texts else "")
+    return next((text for text in texts if text.lower() in PHRASES), texts[0] if texts else "")
 
 
 def student_codes(part: Part, positions: list[int]) -> Ints:

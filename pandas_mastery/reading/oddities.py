@@ -7,9 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Ints, Mask
-from pandas_mastery.frames.cells import blank_cells, holds_text, numeric_array
+from pandas_mastery.frames.cells import (
+    Cells,
+    blank_cells,
+    distinct_cells,
+    holds_text,
+    numeric_array,
+)
 from pandas_mastery.frames.source import Part
-from pandas_mastery.reading.added_rows import row_label, student_codes
+from pandas_mastery.reading.added_rows import label_columns, row_label, student_codes
 from pandas_mastery.reading.layout import Layout
 from pandas_mastery.reading.sheet import Sheet, sheet_of
 
@@ -79,15 +85,14 @@ def gather(part: Part, layout: Layout) -> Oddities:
         for item in points:
             quarters |= np.abs(item * 4 - np.rint(item * 4)) > 1e-6
         uneven = np.flatnonzero(quarters)
-    labels = [*layout.ids, *layout.names, len(part.headers)]
-    if is_fractional or any(holds_text(part.column(p)) for p in labels):
+    if is_fractional or holds_text(part.frame.index) or label_columns(part, layout):
         students = np.flatnonzero(present)
         edges = np.append(students[:_FIRST_ROWS], students[_FIRST_ROWS:][-_LAST_ROWS:])
     return Oddities(
         uneven=rows(uneven),
         n_uneven=len(uneven),
         edges=rows(edges),
-        top=_top(sheet, rows(sheet.sums[0].argmax(axis=0, keepdims=True)) if present.any() else []),
+        top=next(iter(rows(_top(sheet))), None),
         wrong_key=next(iter(rows(sheet.wrong_keys)), None),
         misgraded=rows(np.flatnonzero(sheet.misgraded)),
         nameless=nameless,
@@ -101,13 +106,10 @@ def _index_label(part: Part, row: int) -> str:
     return label if isinstance(label, str) and part.frame.index.is_unique else ""
 
 
-def _top(sheet: Sheet, rows: list[Row]) -> Row | None:
+def _top(sheet: Sheet) -> Ints:
     """Only marks above 1, or between whole numbers, can be sums or means."""
-    return (
-        rows[0]
-        if rows and (sheet.highest[0].max() > 1 or sheet.sums[0].dtype.kind == "f")
-        else None
-    )
+    may_be = sheet.highest[0].max() > 1 or sheet.sums[0].dtype.kind == "f"
+    return np.array([sheet.sums[0].argmax()] if may_be and sheet.present.any() else [], np.intp)
 
 
 def _repeats(part: Part, columns: list[int], present: Mask) -> Repeats:
@@ -120,15 +122,23 @@ def _repeats(part: Part, columns: list[int], present: Mask) -> Repeats:
             keys[-1] = groups[part.groups.codes[known]]
         hashes = pd.util.hash_pandas_object(keys.infer_objects(), index=False).to_numpy()
         return Repeats(hashes=np.sort(hashes)[:_MOST_HASHES])
-    numbers = numeric_array(part.column(columns[0]))
-    if numbers is not None:
-        if (numbers[1:] > numbers[:-1]).all() or (np.diff(np.sort(numbers)) != 0).all():
-            return Repeats()
-    elif pd.Index(part.column(columns[0]), copy=False).is_unique:
+    if _are_distinct(part.column(columns[0])):
         return Repeats()
     codes = student_codes(part, columns)[present]
     codes = codes[codes >= 0]
     return Repeats(1 - len(pd.unique(codes)) / len(codes) if len(codes) else 0)
+
+
+def _are_distinct(cells: Cells) -> bool:
+    numbers = numeric_array(cells)
+    if numbers is None:
+        return (
+            len(distinct_cells(cells)[1]) == len(cells)
+            if cells.dtype == object
+            else len(cells.unique()) == len(cells)
+        )  # type: ignore[union-attr]
+    ordered = numbers if (numbers[1:] > numbers[:-1]).all() else np.sort(numbers)
+    return bool((ordered[1:] != ordered[:-1]).all())
 
 
 def add(parts: list[Oddities]) -> Oddities:

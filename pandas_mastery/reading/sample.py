@@ -25,7 +25,7 @@ class Sample:
         self, source: Source, fetch: Callable[[], Part] | None = None, unused: Ints | None = None
     ) -> None:
         """For one of several tests, `fetch` gives its rows, and its `unused` columns are blank."""
-        self.source = source
+        self.source, self._outline = source, source.outline
         self.headers, self.names = source.outline.headers, source.outline.names
         self.unused = set() if unused is None else set(unused.tolist())
         self._fetch = fetch or (lambda: source.in_hand)
@@ -53,8 +53,13 @@ class Sample:
 
     def is_plain(self, position: int) -> bool:
         """Whether the dtype alone shows that a column is full of numbers."""
-        dtype = self.source.outline.column(position).dtype
-        return isinstance(dtype, np.dtype) and dtype.kind in "biu"
+        cells = self._outline.column(position)
+        return isinstance(cells, np.ndarray) and cells.dtype.kind in "biu"
+
+    def may_hold_text(self, position: int) -> bool:
+        if position >= len(self.headers) and isinstance(self._outline.frame.index, pd.RangeIndex):
+            return False
+        return holds_text(self._outline.column(position))
 
     def holds_numbers(self, position: int) -> bool:
         if self.is_plain(position):

@@ -149,16 +149,16 @@ def _read_added(part: Part, layout: Layout, forms: list[Marks], added: Mask) -> 
         np.copyto(marks.out_of, points, where=~np.isnan(points))
     is_gradebook, wrong_keys = layout.export is not None and layout.export.is_gradebook, []
     for row in np.flatnonzero(added).tolist():
-        label = added_rows.row_label(part, layout, row)
-        states_points = added_rows.STATES_POINTS.fullmatch(label) or (
-            is_gradebook and not added_rows.PHRASE.fullmatch(label)
+        label = added_rows.row_label(part, layout, row).lower()
+        states_points = label in added_rows.STATES_POINTS or (
+            is_gradebook and label not in added_rows.PHRASES
         )
         for marks, points in zip(forms, stated, strict=True):
             masks = [~mask[:, row] for mask in (marks.blank, marks.unreadable) if mask is not None]
             cells = np.where(np.all(masks, axis=0), marks.points[:, row], np.nan)
             if states_points:
                 np.fmax(marks.out_of, cells, out=marks.out_of, where=np.isnan(points))
-            elif added_rows.ANSWER_KEY.fullmatch(label) and (cells == 0).any():
+            elif label == added_rows.ANSWER_KEY and (cells == 0).any():
                 wrong_keys.append(row)
     return np.array(wrong_keys, dtype=np.intp)
 
@@ -186,7 +186,7 @@ def _label(part: Part, layout: Layout, forms: list[Marks], row: int) -> str:
     for positions, marks in zip(layout.forms, forms, strict=True):
         if marks.unreadable is not None and marks.unreadable[:, row].any():
             remark = part.column(positions[int(marks.unreadable[:, row].argmax())])[row]
-            return label if added_rows.PHRASE.fullmatch(label) else str(remark).strip()
+            return label if label.lower() in added_rows.PHRASES else str(remark).strip()
     return label or "a row of means or sums"
 
 

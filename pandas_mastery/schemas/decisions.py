@@ -54,8 +54,11 @@ def _schema(name: str, reading: Reading, needs: str | None = None) -> pa.DataFra
         stored["subtests"] = {
             label: list(rows) for label, rows in subtests.groupby(subtests).groups.items()
         }
+    for keyword in ("conversion", "parameters"):
+        if isinstance(table := stored.get(keyword), pd.Series | pd.DataFrame):
+            stored[keyword] = table.to_dict()
     return pa.DataFrameSchema(
-        checks=[check(mastery_reads, by_cell=True, reading=_plain(stored))], name=name
+        checks=[check(mastery_reads, by_cell=True, kind=name, reading=_plain(stored))], name=name
     )
 
 
@@ -70,8 +73,9 @@ def _plain(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-@registered("reading")
-def mastery_reads(frame: pd.DataFrame, reading: dict[str, Any]) -> pd.DataFrame:
+# Older pandera unpacks a check's only argument if it is a dict, so the kind goes with it.
+@registered("kind", "reading")
+def mastery_reads(frame: pd.DataFrame, kind: str, reading: dict[str, Any]) -> pd.DataFrame:
     """Which cells pass. A frame that cannot be read at all raises, and pandera reports that."""
     good = np.ones(frame.shape, dtype=np.bool_)
     keywords, mended = Keywords(**reading), frame

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from string import ascii_lowercase
 
 from pandas_mastery.frames.headers import Header, parse
@@ -12,6 +13,15 @@ def find_families(
     names: list[Hashable], members: Iterable[int], others: Iterable[int] = ()
 ) -> list[list[int]]:
     """Sort `members` into families. One of `others` joins if its number is not there yet."""
+    members = tuple(members)
+    found = _families(tuple(map(str, names)), members, tuple(others)) if members else []
+    return [list(family) for family in found]
+
+
+@lru_cache(maxsize=64)  # a term's frames have the same headers
+def _families(
+    names: tuple[str, ...], members: tuple[int, ...], others: tuple[int, ...]
+) -> list[list[int]]:
     headers = [parse(name) for name in names]
     numbered = [p for p in members if headers[p].numbers and not is_total_or_id(names[p])]
     found: list[list[int]] = []

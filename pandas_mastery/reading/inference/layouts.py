@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.cells import holds_text, matching_cells
+from pandas_mastery.frames.cells import cells_among, holds_text
 from pandas_mastery.frames.columns import find_column, find_columns
 from pandas_mastery.reading import named, questions
-from pandas_mastery.reading.added_rows import PHRASE
+from pandas_mastery.reading.added_rows import PHRASES
 from pandas_mastery.reading.decision_labels import are_decisions, find_labels
 from pandas_mastery.reading.exports import Export, find_export
 from pandas_mastery.reading.inference.columns import Finding, find_items
@@ -100,7 +100,7 @@ def _unnamed_forms(
 def find_marks(sample: Sample, layout: Layout, taken: Collection[int], highest: float) -> Finding:
     """Find the items, once the rows with an unmistakable label are set aside."""
     labels = [cells for p in layout.ids + layout.names if holds_text(cells := sample.cells(p))]
-    added = np.concatenate([np.arange(0), *(matching_cells(cells, PHRASE) for cells in labels)])
+    added = np.concatenate([np.arange(0), *(cells_among(cells, PHRASES) for cells in labels)])
     finding = find_items(sample, taken, added, highest)
     texts = [str(sample.headers[p]) for p in finding.readings[-1]] if finding.readings else []
     seen = set(texts)

@@ -1,6 +1,7 @@
 """The few headers that are known by name. The manual prints them."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 
 from pandas_mastery.frames.headers import parse
 
@@ -31,11 +32,13 @@ def _is_made_of(header: Hashable, needed: set[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=8192)
 def is_id(header: Hashable) -> bool:
     """Whether the header is "id", "student", "SIS User ID" or the like."""
     return _is_made_of(header, IDS)
 
 
+@lru_cache(maxsize=8192)
 def is_name(header: Hashable) -> bool:
     return _is_made_of(header, NAMES)
 
@@ -44,6 +47,7 @@ def is_total_or_id(header: Hashable) -> bool:
     return parse(header).words[-1:] in (("id",), ("total",))
 
 
+@lru_cache(maxsize=8192)
 def is_known(header: Hashable) -> bool:
     is_background = not parse(header).numbers and " ".join(parse(header).words) in BACKGROUND
     return is_background or is_total_or_id(header) or is_id(header) or is_name(header)

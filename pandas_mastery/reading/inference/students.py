@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.frames.cells import blank_cells, distinct_cells, holds_text
+from pandas_mastery.frames.cells import blank_cells, distinct_cells
 from pandas_mastery.frames.headers import parse, stem
 from pandas_mastery.reading import questions
 from pandas_mastery.reading.added_rows import student_codes
@@ -32,9 +32,9 @@ def naming_columns(sample: Sample, taken: Collection[int]) -> tuple[list[int], l
         if 2 * np.count_nonzero(blank_cells(sample.cells(p))) < len(sample.cells(p))
     ]
     ids = [p for p in known if names.is_id(sample.names[p])]
-    texts = [p for p in known if holds_text(sample.source.outline.column(p))]
+    texts = [p for p in known if sample.may_hold_text(p)]
     for p in free if not texts else ():
-        if holds_text(sample.source.outline.column(p)) and not names.is_known(sample.names[p]):
+        if sample.may_hold_text(p) and not names.is_known(sample.names[p]):
             codes, labels = distinct_cells(sample.part.column(p))
             if len(labels) >= max(5, 0.3 * len(codes)) and (codes < 0).mean() <= 0.25:
                 return ids, [] if sample.holds_numbers(p) else [p]
