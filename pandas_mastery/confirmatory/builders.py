@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.confirmatory import networks, structures
+from pandas_mastery.confirmatory import distances, networks, structures
 from pandas_mastery.confirmatory.arguments import Metric
 from pandas_mastery.confirmatory.objects import BY_POSITION, Variable, is_name
 from pandas_mastery.confirmatory.structures import Structure
@@ -120,15 +120,15 @@ def distance(
             f"metric={metric!r} is for amounts, not z-scores. Drop standardize=True."
         )
     if columns is None or isinstance(columns, str):
-        return structures.Distance(columns, metric, standardize)
+        return distances.Distance(columns, metric, standardize)
     if isinstance(columns, pd.DataFrame | np.ndarray) and columns.ndim == 2 and columns.size:
-        return structures.DistanceIn(None, metric, standardize, table=columns)
+        return distances.DistanceIn(None, metric, standardize, table=columns)
     listed = isinstance(columns, (tuple, *BY_POSITION)) and getattr(columns, "ndim", 1) == 1
     if not (listed and len(columns) and all(map(is_name, columns))):
         raise MasteryError(
             f"columns= takes a list of names, a regex or a frame, not {show(columns)}."
         )
-    return structures.Distance(list(columns), metric, standardize)
+    return distances.Distance(list(columns), metric, standardize)
 
 
 def adjacent(row: Variable, seat: Variable) -> Structure:

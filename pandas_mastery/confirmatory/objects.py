@@ -41,10 +41,19 @@ class Objects:
             values = given.iloc[self.by_index(given.index, what)]
         elif is_listed(given):
             values = pd.Series(given)
+            if len(values) not in (0, len(self), len(self.frame)) and self._are_headers(values):
+                raise MasteryError(
+                    f"The {what} is a list of columns. For the distance over them, use "
+                    "pm.distance(columns). For a test of each with the others held constant, "
+                    "use regress."
+                )
             values = values.iloc[self.by_position(len(values), what)]
         else:
             values = column_of(self.frame, given, what).iloc[self.rows]
         return values.set_axis(self.labels)
+
+    def _are_headers(self, values: Column) -> bool:
+        return all(isinstance(value, str) and value in self.frame.columns for value in values)
 
     def by_position(self, length: int, what: str) -> Ints:
         if length == len(self.frame):

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Ints
+from pandas_mastery.confirmatory.distances import Distance
 from pandas_mastery.confirmatory.matrices import Blanks, Names, holds_matrix
 from pandas_mastery.confirmatory.matrices.condensed import (
     objects_behind,
@@ -24,7 +25,6 @@ from pandas_mastery.confirmatory.objects import (
 )
 from pandas_mastery.confirmatory.recipes import interpret
 from pandas_mastery.confirmatory.structures import (
-    Distance,
     DistanceMatrix,
     Grouping,
     OfVariable,

@@ -36,6 +36,7 @@ _STATISTICS = _CORRELATIONS | {
     kind.name: kind for kind in (statistics.Mrpp, statistics.Permanova, statistics.Dispersion)
 }
 _MOST_PREDICTORS = 30
+_NOT_A_LIST = "A value for each object goes in a Series or an array, not a list."
 
 
 @dataclass(frozen=True)
@@ -145,13 +146,15 @@ def _named(given: object, keyword: str, noun: str) -> dict[str, tuple[str, objec
     if len(listed) > _MOST_PREDICTORS:
         raise MasteryError(
             f"{keyword}= takes up to {_MOST_PREDICTORS} matrices, not {len(listed):,}. "
-            "Pass a value for each object as a Series or an array, not as a list."
+            + _NOT_A_LIST
         )
     named = {}
     for key, each in listed:
         name = f"{noun} {show(key)}"
         if name in named:
-            raise MasteryError(f"{keyword}= has {show(key)} twice. Tell them apart in a dict.")
+            raise MasteryError(
+                f"{keyword}= has {show(key)} twice. Name them in a dict. {_NOT_A_LIST}"
+            )
         named[name] = (name if getattr(each, "ndim", 1) == 2 else keyword, each)
     return named
 

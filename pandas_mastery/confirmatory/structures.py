@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -19,11 +19,9 @@ from pandas_mastery.confirmatory.objects import (
     is_listed,
     is_name,
 )
-from pandas_mastery.confirmatory.profiles import named_columns, read_profiles
 from pandas_mastery.confirmatory.variables import as_labels, as_numbers, holds_labels
-from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.errors import MasteryError, listing
 from pandas_mastery.frames.groups import Index
-from pandas_mastery.frames.headers import is_unnamed
 from pandas_mastery.permutation import pairs
 from pandas_mastery.permutation.pairs.base import require_storable
 
@@ -141,49 +139,6 @@ class AbsDiff(OfVariable):
 class SquaredDiff(OfVariable):
     def compare(self, column: Column, what: str) -> pairs.Pairs:
         return pairs.Gaps(as_numbers(column, what), squared=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Distance(Structure):
-    columns: Sequence[Hashable] | str | None = None
-    metric: str = "euclidean"
-    standardize: bool = False
-
-    def build(self, objects: Objects, what: str) -> pairs.Pairs:
-        return self._among(read_profiles(objects, self.columns), objects)
-
-    def _among(self, profiles: Floats, objects: Objects) -> pairs.Pairs:
-        if self.metric == "jaccard" and not np.isin(profiles, (0, 1)).all():
-            objects.notes.append("Jaccard distances use presence and absence, not amounts.")
-        return pairs.Distances(profiles, self.metric, standardize=self.standardize)
-
-    def names(self, frame: pd.DataFrame) -> list[Hashable]:
-        return [] if self.columns is None else named_columns(frame, self.columns)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DistanceIn(Distance):
-    """Distances over all the columns of another frame, or of an array."""
-
-    table: pd.DataFrame | np.ndarray = field(repr=False)
-
-    def build(self, objects: Objects, what: str) -> pairs.Pairs:
-        table = pd.DataFrame(self.table)
-        if isinstance(self.table, np.ndarray):
-            rows = objects.by_position(len(table), f"{what}'s array")
-        else:
-            if unnamed := [name for name in table.columns if is_unnamed(name)]:
-                raise MasteryError(
-                    f"The {what}'s frame has the column {show(unnamed[0])}, which may label its "
-                    "rows. Read the file with index_col=0, or name the column."
-                )
-            rows = objects.by_index(table.index.to_flat_index(), f"{what}'s frame")
-            objects.notes.append(f"The {what}'s distances are over {listing(table.columns, 12)}.")
-        columns = (column for _, column in table.iloc[rows].items())
-        return self._among(np.column_stack([as_numbers(c, "column") for c in columns]), objects)
-
-    def own_labels(self) -> Index:
-        return pd.DataFrame(self.table).index
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The matrices of one set of objects side by side, and their observed sums of products."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -62,7 +63,7 @@ class Comparison:
         """Sums of products over i != j, among 1 and each matrix less its offset."""
         size = len(self.matrices) + 1
         if self.has_blanks:
-            layers = [where_complete(self.matrices, product_of(k)) for k in range(size)]
+            layers = [complete_product(self.matrices, k) for k in range(size)]
             return observed_products(layers, layers)
         crossed = observed_products(self.matrices[:-1], self.matrices[1:])
         raw = np.empty((size, size))
@@ -123,17 +124,22 @@ def cross_product(groups: Sequence[Comparison]) -> float:
 
 
 def where_complete(
-    matrices: Sequence[Pairs], formula: Callable[[list[Floats | float]], Floats | float]
+    matrices: Sequence[Pairs],
+    used: Sequence[int],
+    formula: Callable[[list[Floats]], Floats | float],
 ) -> Derived:
-    """0 where any matrix is blank, and elsewhere a formula of 1 and each one less its offset."""
+    """0 where any matrix is blank, and elsewhere a formula of those used, less their offsets."""
+    gappy = [k for k, pairs in enumerate(matrices) if pairs.has_blanks]
+    read = sorted({*used, *gappy}) or [0]
 
     def entries(*values: Floats) -> Floats:
-        centred = [value - pairs.offset for value, pairs in zip(values, matrices, strict=True)]
-        return np.where(np.isnan(reduce(np.add, centred)), 0.0, formula([1.0, *centred]))
+        own = dict(zip(read, values, strict=True))
+        blank = np.isnan(reduce(np.add, [own[k] for k in gappy or read[:1]]))
+        return np.where(blank, 0.0, formula([own[k] - matrices[k].offset for k in used]))
 
-    return Derived(matrices, entries)
+    return Derived([matrices[k] for k in read], entries)
 
 
-def product_of(first: int, second: int = 0) -> Callable[[list[Floats | float]], Floats | float]:
-    """A formula for `where_complete`."""
-    return lambda values: values[first] * values[second]
+def complete_product(matrices: Sequence[Pairs], *factors: int) -> Derived:
+    """`where_complete` for a product. Factor 0 is the constant 1, and the matrices follow it."""
+    return where_complete(matrices, [k - 1 for k in factors if k], math.prod)

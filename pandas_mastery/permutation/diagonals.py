@@ -24,6 +24,7 @@ _MOST_ENTRIES = 2**23  # the same, where efficient blocks would be larger
 _LEAST_WIDTH = 32  # diagonals
 _MOST_SHIFTED = 32  # layouts on a side; past this BLAS would start threads of its own
 _MOST_UNSHIFTED = 512
+_LEAST_ORDERS = 8  # with fewer, laying out each order again and again costs more than those threads
 _SERIAL_PRODUCT = 2**19 - 1  # OpenBLAS keeps a product of this many multiplications on one thread
 
 
@@ -50,11 +51,11 @@ def most_orders(first: Sequence[Pairs], second: Sequence[Pairs], shifted: bool) 
     """How many orders of a side to hand over at a time."""
     depth = max(len(first), len(second))
     if not shifted:
-        return max(_MOST_UNSHIFTED // depth, 1)
-    entries = (
-        _transform_length(first[0].n) * _least_width(first, second) * (len(first) + len(second))
-    )
-    return max(min(_MOST_SHIFTED // depth, _MOST_ENTRIES // entries), 1)
+        return max(_MOST_UNSHIFTED // depth, _LEAST_ORDERS)
+    length = _transform_length(first[0].n)
+    laid = _MOST_ENTRIES // (length * _least_width(first, second) * (len(first) + len(second)))
+    summed = math.isqrt(_MOST_ENTRIES // (4 * length * len(first) * len(second)))
+    return max(min(max(_MOST_SHIFTED // depth, _LEAST_ORDERS), laid, summed), 1)
 
 
 def products(

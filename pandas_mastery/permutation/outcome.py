@@ -72,7 +72,7 @@ def run_test(groups: Sequence[Comparison], question: Question, plan: Plan) -> Ou
     outcome.r, outcome.cross_product = overall_r(given), cross_product(given)
     for side, name in enumerate(question.names):
         if not any(group.matrices[side].variation for group in given):
-            return replace(outcome, note=_why_constant(name))
+            return replace(outcome, note=_why_constant(name, len(given) > 1))
     statistic = question.statistic(tested)
     if tested.scale == 0:
         return replace(outcome, note=statistic.why_flat)
@@ -169,8 +169,9 @@ def _why_undefined(given: Sequence[Comparison], question: Question) -> str:
     return ""
 
 
-def _why_constant(name: str) -> str:
-    return f"The {name} is the same for every pair, so there is nothing to test."
+def _why_constant(name: str, combined: bool) -> str:
+    pair = "pair within a group" if combined else "pair"
+    return f"The {name} is the same for every {pair}, so there is nothing to test."
 
 
 def _why_unfit(fit: LeastSquares, predictor: int, question: Question) -> str:
@@ -178,7 +179,7 @@ def _why_unfit(fit: LeastSquares, predictor: int, question: Question) -> str:
         return "There are too few complete pairs for a test."
     for variable, left in zip((0, predictor), fit.shares_left(predictor), strict=True):
         if not fit.varies[variable]:
-            return _why_constant(question.names[variable])
+            return _why_constant(question.names[variable], fit.intercepts > 1)
         if not left:
             return (
                 f"The {question.names[variable]} follows exactly from what is held constant, so "

@@ -13,7 +13,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.permutation.comparison import Comparison, product_of, where_complete
+from pandas_mastery.permutation.comparison import Comparison, complete_product, where_complete
 from pandas_mastery.permutation.correlation import Correlation, Crossing
 from pandas_mastery.permutation.pairs import Pairs
 
@@ -31,7 +31,8 @@ class LeastSquares:
         self.predictors = list(range(1, len(scatter)))
         pairs = sum(g.count for g in groups) // (2 if all(g.symmetric for g in groups) else 1)
         rank = np.linalg.matrix_rank(self.correlations[1:, 1:], _NOTHING_LEFT)
-        self.freedom = int(pairs - rank - sum(group.count > 0 for group in groups))
+        self.intercepts = sum(group.count > 0 for group in groups)
+        self.freedom = int(pairs - rank - self.intercepts)
 
     def others(self, variable: int) -> list[int]:
         return [other for other in self.predictors if other != variable]
@@ -137,18 +138,21 @@ class _MaskedCrossing(Crossing):
     def of(cls, group: Comparison, held: list[Pairs], weights: Floats) -> "_MaskedCrossing":
         size = len(held) + 1
         first = [
-            where_complete(held, product_of(a, b))
-            for a, b in combinations_with_replacement(range(size), 2)
+            complete_product(held, a, b) for a, b in combinations_with_replacement(range(size), 2)
         ]
 
-        def residuals_to(power: int) -> Pairs:
-            def formula(values: list[Floats | float]) -> Floats | float:
-                terms = (w * x for w, x in zip(weights, values[1:], strict=True))
-                return np.asarray(sum(terms) ** power)
+        predictors = group.matrices[1:]
+        every = range(len(predictors))
 
-            return where_complete(group.matrices[1:], formula)
+        def residuals(values: list[Floats]) -> Floats:
+            return np.asarray(sum(w * x for w, x in zip(weights, values, strict=True)))
 
-        return cls(first, [residuals_to(power) for power in range(3)], group.strata, size)
+        second = [
+            complete_product(predictors),
+            where_complete(predictors, every, residuals),
+            where_complete(predictors, every, lambda values: residuals(values) ** 2),
+        ]
+        return cls(first, second, group.strata, size)
 
     def terms(self, products: Floats) -> Floats:
         """The sums of products of deviations, among the held variables and then the residuals."""

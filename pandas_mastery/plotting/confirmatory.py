@@ -36,6 +36,8 @@ from pandas_mastery.plotting.style import (
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+else:  # matplotlib is optional, and type hints must evaluate without it
+    Axes = object
 
 _AXIS_LABELS = {
     "pearson": "Correlation of the proximities with the hypothesis (r)",
@@ -73,8 +75,8 @@ def permutation(
     missing: Missing | None = None,
     triangle: Triangle | None = None,
     rng: Seed = None,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw the reference distribution of a permutation test, with the observed value.
 
     The arguments are those of `permutation_test`. One run gives both its table and that of
@@ -86,8 +88,8 @@ def permutation(
 
     >>> ax = pm.datasets.profiles().mastery.plot.permutation("subgroup", rng=0)
     >>> print(ax.get_title())
+    Permutation test: lower within groups
     Observed 0.575, p = 0.0002 (two-sided)
-    lower within groups
     """
     if not combine:
         require_one(data)
@@ -107,8 +109,9 @@ def permutation(
     ax.stairs(counts / len(null), edges, fill=True, color=COLOURS[5], label=label)
     ax.axvline(result["statistic"], ymax=0.88, color=COLOURS[1], linewidth=2, label="Observed")
     ax.set_title(
+        f"Permutation test: {plain(result['direction']) or 'no direction'}\n"
         f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} "
-        f"({run.question.alternative})\n{plain(result['direction'])}".strip()
+        f"({run.question.alternative})"
     )
     ax.set(xlabel=_AXIS_LABELS[result["test"]], ylabel="Share of arrangements")
     ax.margins(y=0.2)
@@ -136,8 +139,8 @@ def configuration(
     proximity: Relation | None = None,
     similarity: bool | None = None,
     triangle: Triangle | None = None,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a two-dimensional scaling of the objects, coloured by the hypothesis.
 
     The arguments are those of `scaling`, whose table is drawn. A pattern that is first seen
@@ -173,7 +176,7 @@ def configuration(
     return ax
 
 
-def _name_points(ax: "Axes", table: pd.DataFrame) -> None:
+def _name_points(ax: Axes, table: pd.DataFrame) -> None:
     """A name goes on the side away from the nearest point; objects at one place share it."""
     places = (table["x"] + 1j * table["y"]).to_numpy()
     _, firsts, spot_of = np.unique(
@@ -194,7 +197,7 @@ def _name_points(ax: "Axes", table: pd.DataFrame) -> None:
         )
 
 
-def _scatter_groups(ax: "Axes", table: pd.DataFrame, size: float, name: str) -> None:
+def _scatter_groups(ax: Axes, table: pd.DataFrame, size: float, name: str) -> None:
     """Past what a legend can hold, the smallest groups are drawn together in grey."""
     labels = table["hypothesis"]
     largest = labels.value_counts().index[:_MOST_IN_LEGEND]
@@ -207,12 +210,15 @@ def _scatter_groups(ax: "Axes", table: pd.DataFrame, size: float, name: str) -> 
     if len(rest := table[~labels.isin(shown)]):
         handles.append(ax.scatter(rest["x"], rest["y"], size, BACKDROP, zorder=0))
         texts.append(f"{len(labels.cat.categories) - len(shown):,} others")
-    ax.legend(
+    # Before 3.10, matplotlib drops a label that is passed with a leading underscore.
+    legend = ax.legend(
         handles,
-        texts,
+        [""] * len(texts),
         title=name,
         frameon=False,
         loc="upper left",
         bbox_to_anchor=(1, 1),
         markerscale=np.sqrt(_LARGEST_POINT / size),
     )
+    for entry, text in zip(legend.get_texts(), texts, strict=True):
+        entry.set_text(text)

@@ -13,6 +13,9 @@ from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
 from pandas_mastery import confirmatory
+from pandas_mastery.errors import Question
+from pandas_mastery.plotting import confirmatory as plots
+from tests.reading.offers import pasted
 
 NAMES = [*"abcdefg"]
 SPECIES, SOIL = (
@@ -58,8 +61,10 @@ def test_every_form_of_two_matrices_gives_one_result(data, structure):
         (FIRST[1:], SECOND[1:], "condensed distances, which are"),
         (FIRST, pd.Series(SECOND), r"one for each pair.*\.to_numpy\(\)"),
         (labelled(FIRST), pm.distance(SOIL.iloc[1:]), "lacks 'a'"),
-        (labelled(FIRST), pm.distance(SOIL.assign(site=NAMES)), "'site' must hold finite numbers"),
+        (labelled(FIRST), pm.distance(SOIL.assign(site=NAMES)), "no numbers in 'site'"),
         (labelled(FIRST), pm.distance(SOIL.rename(columns={"u": "Unnamed: 0"})), "index_col=0"),
+        (labelled(FIRST), SOIL, r"pm.distance\(frame\)"),
+        (SOIL, ["u", "v"], "list of columns"),
         (labelled(FIRST), {"soil": SECOND}, "not dict. For several structures, use regress"),
     ],
 )
@@ -86,9 +91,20 @@ def test_jaccard_uses_presence_and_absence_and_says_so():
     assert ("presence" in amounts["note"][0], presences["note"][0]) == (True, "")
 
 
-@pytest.mark.parametrize("name", confirmatory.__all__)
-def test_signatures_can_be_evaluated_and_hold_no_any(name):
-    function = getattr(confirmatory, name)
+def test_the_columns_offered_keep_the_metric():
+    frame = SPECIES.assign(site=NAMES, kind=[*"xxxyyyy"], q1=1, q2=0, z1=2, z2=3)
+    with pytest.raises(Question) as question:
+        frame.mastery.permutation_test("kind", proximity=pm.distance(metric="braycurtis"))
+    for _, code in question.value.offers:
+        assert pasted(frame, code)[1]["proximity"].metric == "braycurtis"
+    assert question.value.offers
+
+
+PUBLIC = [getattr(confirmatory, name) for name in confirmatory.__all__]
+
+
+@pytest.mark.parametrize("function", [*PUBLIC, plots.permutation, plots.configuration])
+def test_signatures_can_be_evaluated_and_hold_no_any(function):
     hints = typing.get_type_hints(function)
     assert hints.keys() == {*inspect.signature(function).parameters, "return"}
     assert not any(typing.Any in (hint, *typing.get_args(hint)) for hint in hints.values())

@@ -125,7 +125,7 @@ SHUFFLE = np.random.default_rng(0).permutation(12)
 def test_a_triangle_of_zeros_is_a_question_with_two_answers(form, order):
     padded, bloc = NATIONS.where(BELOW, 0).iloc[order, order], BLOC[NATIONS.index[order]]
     test = partial(bloc.mastery.permutation_test, "communist", proximity=form(padded))
-    with pytest.raises(pm.MasteryError, match=r"triangle='mirror'.*triangle='directed'"):
+    with pytest.raises(pm.MasteryError, match=r"triangle='mirror'\n.*triangle='directed'"):
         test()
     assert_frame_equal(test(triangle="mirror"), WANTED)
     apart = bloc.to_numpy()[:, None] != bloc.to_numpy()
@@ -133,7 +133,7 @@ def test_a_triangle_of_zeros_is_a_question_with_two_answers(form, order):
     assert test(triangle="directed")["r"][0] == pytest.approx(one_way)
 
 
-def offered(frame, structure, pattern=r"use (df\..*?\))\.(?: If|$)"):
+def offered(frame, structure, pattern=r"use (df\..*)"):
     """Run the rewriting of `df` that the question offers."""
     with pytest.raises(pm.MasteryError) as question:
         frame.mastery.permutation_test(structure)

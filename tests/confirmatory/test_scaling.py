@@ -28,3 +28,10 @@ def test_a_matrix_that_could_be_either_needs_the_keyword():
     with pytest.raises(pm.MasteryError, match="similarity=True"):
         pm.scaling(noise, noise)
     assert set(pm.scaling(noise, noise, similarity=True)["read_as"]) == {"similarities"}
+
+
+def test_the_shares_of_variance_are_those_of_the_principal_components():
+    points = np.random.default_rng(2).normal(size=(20, 4)) * [3, 2, 1, 1]
+    variances = np.linalg.eigvalsh(np.cov(points.T))[::-1]
+    shares = pm.scaling(points, points[:, 0])[["x_share", "y_share"]].iloc[0]
+    np.testing.assert_allclose(shares, variances[:2] / variances.sum())

@@ -40,6 +40,24 @@ def test_the_map_is_the_scaling_with_a_colour_per_label(ax):
     for points, label in zip(ax.collections, [False, True], strict=True):
         np.testing.assert_allclose(points.get_offsets(), table.loc[label == BLOC, ["x", "y"]])
     assert {text.get_text() for text in ax.texts} == set(NATIONS.index)
+    assert f"{table['x_share'].iloc[0]:.0%} of the variance" in ax.get_xlabel()
+    assert f"{table['x_share'].iloc[0] + table['y_share'].iloc[0]:.0%}" in ax.get_title()
+
+
+@pytest.mark.parametrize(
+    ("keywords", "label"),
+    [
+        ({"statistic": "permanova"}, "pseudo-F"),
+        ({"statistic": "dispersion"}, "spread"),
+        ({"control": pm.abs_diff(range(21))}, "partial r"),
+        ({"by": np.arange(21) % 2, "combine": True}, "Mielke"),
+    ],
+)
+def test_every_kind_of_test_is_drawn_with_its_own_axis(ax, keywords, label):
+    permutation(pm.datasets.profiles(), "subgroup", rng=0, ax=ax, **keywords)
+    row = pm.permutation_test(pm.datasets.profiles(), "subgroup", rng=0, **keywords).iloc[0]
+    assert label in ax.get_xlabel()
+    assert f"{row['statistic']:.3g}, p = {row['pvalue']:.2g}" in ax.get_title()
 
 
 def test_amounts_get_a_colour_bar(ax):

@@ -11,7 +11,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.confirmatory.matrices import evidence
-from pandas_mastery.errors import MasteryError, listing
+from pandas_mastery.errors import MasteryError, Question, listing
 from pandas_mastery.frames.labels import label_texts
 from pandas_mastery.frames.loading import refuse_misloaded
 
@@ -75,7 +75,7 @@ def holds_matrix(frame: pd.DataFrame, exclude: Collection[Hashable] = ()) -> boo
     cells = layout.cells()
     if evidence.find_square(cells) is not None or evidence.lacks_a_column(cells):
         refuse_misloaded(frame)
-        raise _mismatch(layout, "matrix", " If the rows are profiles, add proximity=pm.distance().")
+        raise _mismatch(layout, "matrix", ("If the rows are profiles", "proximity=pm.distance()"))
     return False
 
 
@@ -170,20 +170,25 @@ def columns_in_row_order(layout: MatrixLayout, what: str) -> Ints:
     return layout.columns[[place[text] for text in rows]]
 
 
-def _mismatch(layout: MatrixLayout, what: str, otherwise: str = "") -> MasteryError:
+def _mismatch(layout: MatrixLayout, what: str, *other_offers: tuple[str, str]) -> Question:
     rows, columns = label_texts(layout.labels), label_texts(layout.headers)
     only_rows = layout.labels[~pd.Index(rows).isin(columns)]
     only_columns = layout.headers[~pd.Index(columns).isin(rows)]
-    remedy = "Rename or drop them."
-    if len(only_columns) and not len(only_rows) and len(repr(list(only_columns))) < 200:
-        remedy = f"If they are not objects, use df.drop(columns={only_columns.tolist()!r})."
-    elif len(only_rows) + 1 >= len(rows) and (call := _relabelling(layout)):
-        remedy = f"If they are in one order, use {call}."
-    return MasteryError(
+    finding = (
         f"The {what} must be square, with the same labels on its rows and columns. "
         f"Only in the rows: {listing(only_rows, 3) or 'none'}. "
-        f"Only in the columns: {listing(only_columns, 3) or 'none'}. {remedy}{otherwise}"
+        f"Only in the columns: {listing(only_columns, 3) or 'none'}."
     )
+    offers, unrelated = [], len(only_rows) + 1 >= len(rows)
+    if len(only_columns) and not len(only_rows) and len(repr(list(only_columns))) < 200:
+        offers = [("If those are not objects", f"df.drop(columns={only_columns.tolist()!r})")]
+    elif unrelated and (call := _relabelling(layout)):
+        offers = [("If they are in one order", call)]
+    elif unrelated and not other_offers:
+        finding += " For the distances between a frame's rows, use pm.distance(frame)."
+    else:
+        finding += " Rename or drop them."
+    return Question(finding, [*offers, *other_offers])
 
 
 def _relabelling(layout: MatrixLayout) -> str:

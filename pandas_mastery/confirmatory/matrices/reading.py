@@ -12,7 +12,7 @@ from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.confirmatory.matrices.condensed import refuse_condensed
 from pandas_mastery.confirmatory.matrices.evidence import read_cells
 from pandas_mastery.confirmatory.matrices.layout import Names, columns_in_row_order, find_layout
-from pandas_mastery.errors import MasteryError, listing, require_choice, show
+from pandas_mastery.errors import MasteryError, Question, listing, require_choice, show
 from pandas_mastery.frames.loading import refuse_misloaded
 
 LARGEST = 1e60  # beyond this, fourth powers would overflow
@@ -45,10 +45,12 @@ class Blanks:
         if bool(above) == bool(below) and above + below < 0.9 * n * (n - 1) / 2:
             return False
         if self.triangle is None:
-            raise MasteryError(
-                f"The {what} has one triangle of zeros: no pair has a value both ways. Add "
-                "triangle='mirror' if the zeros are padding, or triangle='directed' if they are "
-                "data, as when links run one way."
+            raise Question(
+                f"The {what} has a triangle of zeros: no pair has a value both ways.",
+                [
+                    ("If the zeros are padding", "triangle='mirror'"),
+                    ("If they are data, as when links run one way", "triangle='directed'"),
+                ],
             )
         return self.triangle == "mirror"
 
