@@ -1,6 +1,7 @@
 """Marks raw answers against a key."""
 
 import re
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array
-from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.errors import MasteryError, Question, listing, require_flag, show
 from pandas_mastery.frames.cells import ABSENCES, distinct_cells, is_blank, tidy_text
 from pandas_mastery.frames.columns import find_column, find_columns
 from pandas_mastery.frames.groups import Data, Series
@@ -20,8 +21,12 @@ from pandas_mastery.reading.sample import Sample
 
 Key: TypeAlias = Mapping[Any, object] | Series | str | Sequence[object]
 
+_ENOUGH_ANSWERS = 10
 
-def score(data: Data, key: Key, *, items: Columns | None = None) -> pd.DataFrame:
+
+def score(
+    data: Data, key: Key, *, items: Columns | None = None, strict: bool = True
+) -> pd.DataFrame:
     """Turn the keyed columns of answers into 1 for right and 0 for wrong.
 
     Case and spaces are ignored, and blanks stay blank. So do remarks such as "absent".
@@ -35,6 +40,8 @@ def score(data: Data, key: Key, *, items: Columns | None = None) -> pd.DataFrame
         items (``"BDAC"``, ``"B D A|C"``). A list, or ``|`` in text, allows several answers.
     items : list or regex, optional
         The columns that a key in order refers to, where they cannot be recognised.
+    strict : bool, default True
+        Refuse a keyed answer that nobody gave anywhere in the test, which is most likely a slip.
 
     Returns
     -------
@@ -58,11 +65,24 @@ def score(data: Data, key: Key, *, items: Columns | None = None) -> pd.DataFrame
         refuse_misloaded(frame)
         raise
     marks = {p: _mark(frame.iloc[:, p], answers) for p, answers in right.items()}
+    require_flag("strict", strict)
+    if strict:
+        _refuse_unused_answers(frame, right, marks)
+    scored = frame.copy()
+    for position, marked in marks.items():
+        scored.isetitem(position, marked)
+    return scored
+
+
+def _refuse_unused_answers(
+    frame: pd.DataFrame, right: dict[int, set[str]], marks: dict[int, Array]
+) -> None:
     unmatched = [
         p for p, marked in marks.items() if (marked == 0).any() and not (marked == 1).any()
     ]
+    n_wrong = {p: np.count_nonzero(marks[p] == 0) for p in unmatched}
     # A few students can all miss an item, but a key that nobody ever matches is the wrong key.
-    if sum((marks[p] == 0).sum() for p in unmatched) >= 10 and 2 * len(unmatched) > len(marks):
+    if sum(n_wrong.values()) >= _ENOUGH_ANSWERS and 2 * len(unmatched) > len(marks):
         first = unmatched[0]
         raise MasteryError(
             f"Nobody gave the keyed answer in {listing(frame.columns[unmatched], 3)}: "
@@ -70,10 +90,28 @@ def score(data: Data, key: Key, *, items: Columns | None = None) -> pd.DataFrame
             f"{listing(distinct_cells(frame.iloc[:, first])[1])}. Write the key as the answers are "
             "written, and check that the frame is not scored already."
         )
-    scored = frame.copy()
-    for position, marked in marks.items():
-        scored.isetitem(position, marked)
-    return scored
+    given = {p: _given(frame.iloc[:, p]) for p in (marks if unmatched else ())}
+    n_columns = Counter(answer for answers in given.values() for answer in answers)
+    n_answers = sum(np.count_nonzero(~np.isnan(marks[p])) for p in given)
+    for p in unmatched:
+        # Where the items share their options, every item's answers show what those are.
+        shares_options = all(n_columns[answer] > 1 for answer in given[p])
+        evidence = n_answers if shares_options else n_wrong[p]
+        if right[p].isdisjoint(n_columns) and evidence >= _ENOUGH_ANSWERS:
+            raise Question(
+                f"The key has {listing(sorted(right[p]))} for {show(frame.columns[p])}, which "
+                "nobody gave anywhere in the test. That item's answers are "
+                f"{listing(sorted(given[p]), 8)}. Correct the key.",
+                [("If it is right, and everyone missed the item", "strict=False")],
+            )
+
+
+def _given(answers: "pd.Series[Any]") -> set[str]:
+    return {_plain(cell) for cell in distinct_cells(answers)[1] if not _is_unanswered(cell)}
+
+
+def _is_unanswered(cell: object) -> bool:
+    return is_blank(_plain(cell)) or tidy_text(cell) in ABSENCES
 
 
 def _read_key(sample: Sample, key: object, items: Columns | None) -> dict[int, set[str]]:
@@ -146,10 +184,7 @@ def _plain(answer: object) -> str:
 def _mark(answers: "pd.Series[Any]", allowed: set[str]) -> Array:
     codes, cells = distinct_cells(answers)
     texts = [_plain(cell) for cell in cells]
-    missed = [
-        is_blank(text) or tidy_text(cell) in ABSENCES
-        for text, cell in zip(texts, cells, strict=True)
-    ]
+    missed = [_is_unanswered(cell) for cell in cells]
     marks = np.where([text in allowed for text in texts], 1.0, np.where(missed, np.nan, 0.0))
     marked = np.array([*marks, np.nan])[codes]
     return marked if np.isnan(marked).any() else marked.astype(np.int64)

@@ -56,3 +56,22 @@ def test_fractions_and_dashes_are_answers():
 def test_bad_keys(key, message):
     with pytest.raises(pm.MasteryError, match=message):
         pd.concat([ANSWERS] * 4).mastery.score(key)
+
+
+def test_a_key_that_is_no_option_is_refused():
+    choices = pd.DataFrame({f"q{i}": list("ABCDAB"[i : i + 3]) for i in range(4)})
+    with pytest.raises(
+        pm.MasteryError, match=r"'f' for 'q3', which nobody gave(.|\n)*strict=False"
+    ):
+        choices.mastery.score("ABCF")
+    assert choices.mastery.score("ABCF", strict=False)["q3"].tolist() == [0, 0, 0]
+    # Nobody chose C in q3, but it is an option; and a spare answer need not be used.
+    assert choices.mastery.score("A|F B C C").sum().tolist() == [1, 1, 1, 0]
+
+
+def test_a_few_students_can_all_miss_a_short_answer():
+    sums = pd.DataFrame({f"q{i}": [10 * i, 10 * i + 1, 10 * i] for i in range(1, 6)})
+    key = [10, 20, 30, 40, 57]
+    assert sums.mastery.score(key).sum().tolist() == [2, 2, 2, 2, 0]
+    with pytest.raises(pm.MasteryError, match="'57' for 'q5'"):
+        pd.concat([sums] * 4).mastery.score(key)
