@@ -1,0 +1,41 @@
+"""What a table's rows are about: tests, groups, and then items or levels."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Array
+from pandas_mastery.decisions.results import tidy
+from pandas_mastery.estimators.model import Notes
+from pandas_mastery.reading.exam import Exam
+
+
+def tidy_by(
+    exam: Exam,
+    labels: "pd.Index[Any]",
+    shape: tuple[int, int, int],
+    columns: Mapping[str, Array],
+    notes: Notes,
+) -> pd.DataFrame:
+    """As `tidy`, with the labels of the second axis as the last level of the index."""
+    table = tidy(exam, shape, columns, notes)
+    each = labels.take(np.tile(np.repeat(np.arange(shape[1]), shape[2]), shape[0]))
+    keys = exam.groups.keys
+    if keys is None:
+        return table.set_axis(each)
+    if exam.groups.as_index:
+        return table.set_index(each, append=True)
+    table.insert(keys.nlevels, labels.name, each, allow_duplicates=True)
+    return table
+
+
+def row_keys(table: pd.DataFrame) -> pd.DataFrame:
+    """The test, subtest and group of each row of decisions, whether in the index or in columns."""
+    first = next(p for p, name in enumerate(table.columns) if name in ("cut", "levels", "rule"))
+    if first:  # grouped with as_index=False
+        return table.iloc[:, :first].reset_index(drop=True)
+    if isinstance(table.index, pd.RangeIndex) and table.index.name is None:
+        return pd.DataFrame(index=pd.RangeIndex(len(table)))
+    return table.iloc[:, :0].reset_index(allow_duplicates=True)
