@@ -107,12 +107,17 @@ def read_numbers(column: Cells, *, thousands: bool = True) -> Numbers:
     return Numbers(np.where(unreadable, np.nan, value)[codes], unreadable[codes], stated)
 
 
-def distinct_cells(column: Cells) -> tuple[Ints, list[object]]:
-    """Number a column's distinct cells, so that each is read once. Blanks get -1."""
+def factorized(column: Cells) -> tuple[Ints, Any]:
+    """Number a column's distinct cells, and return them as an array. Blanks get -1."""
     try:
-        codes, cells = pd.factorize(column)  # type: ignore[arg-type]
+        return pd.factorize(column)  # type: ignore[arg-type]
     except (TypeError, NotImplementedError):  # lists and the like cannot be hashed
-        return distinct_cells(pd.Series(column, dtype=object).map(str, na_action="ignore"))
+        return pd.factorize(pd.Series(column, dtype=object).map(str, na_action="ignore"))
+
+
+def distinct_cells(column: Cells) -> tuple[Ints, list[object]]:
+    """The same with a list, so that each cell is read once."""
+    codes, cells = factorized(column)
     return codes, cells.tolist()
 
 

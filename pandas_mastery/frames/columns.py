@@ -126,6 +126,7 @@ def _by_pattern(
 
 
 def _not_found(names: Sequence[Hashable], wanted: object, keyword: str) -> MasteryError:
+    names = [name for name in names if name is not None]
     return MasteryError(
         f"{keyword}= names {show(wanted)}, which is not among the columns {listing(names)}."
         f"{suggestion(wanted, names)}"

@@ -1,6 +1,5 @@
 """The rows that are proved to be no students, or no student's first attempt."""
 
-
 import numpy as np
 import pandas as pd
 
@@ -10,7 +9,7 @@ from pandas_mastery.frames.cells import (
     Cells,
     blank_cells,
     cells_among,
-    distinct_cells,
+    factorized,
     holds_text,
     read_numbers,
 )
@@ -54,7 +53,7 @@ def student_codes(part: Part, positions: list[int]) -> Ints:
     """Number the students within their groups. Rows that say nothing of who they are get -1."""
     codes, known = part.groups.codes, np.zeros(len(part.frame), dtype=np.bool_)
     for position in positions:
-        own, cells = distinct_cells(part.column(position))
+        own, cells = factorized(part.column(position))
         codes = pd.factorize((codes + 1) * (len(cells) + 1) + own + 1)[0]
         known |= ~blank_cells(part.column(position))
     return np.where(known, codes, -1)

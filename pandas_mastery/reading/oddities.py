@@ -10,7 +10,7 @@ from pandas_mastery.arrays import Array, Floats, Ints, Mask
 from pandas_mastery.frames.cells import (
     Cells,
     blank_cells,
-    distinct_cells,
+    factorized,
     holds_text,
     numeric_array,
 )
@@ -132,11 +132,7 @@ def _repeats(part: Part, columns: list[int], present: Mask) -> Repeats:
 def _are_distinct(cells: Cells) -> bool:
     numbers = numeric_array(cells)
     if numbers is None:
-        return (
-            len(distinct_cells(cells)[1]) == len(cells)
-            if cells.dtype == object
-            else len(cells.unique()) == len(cells)
-        )  # type: ignore[union-attr]
+        return len(factorized(cells)[1]) == len(cells)
     ordered = numbers if (numbers[1:] > numbers[:-1]).all() else np.sort(numbers)
     return bool((ordered[1:] != ordered[:-1]).all())
 

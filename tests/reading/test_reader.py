@@ -86,7 +86,7 @@ SAME = {
     "bands in the index": CLEAN.set_axis(np.resize(["Average", "High"], 120)),
     "a student called Key": CLEAN.assign(id=ROWS, surname=["Key", *NAMES[1:]]),
     "average in another language": with_rows(ROSTER, **{"Průměr třídy": CLEAN.mean().round(2)}),
-    "points row": with_rows(ROSTER, **{"Max. pts": CLEAN.max(), "Total Points": CLEAN.sum()}),
+    "points row": with_rows(ROSTER, **{"Max points": CLEAN.max(), "Total Points": CLEAN.sum()}),
     "numbered questions": CLEAN.set_axis(
         [f"{i}. {w} (1 pt)" for i, w in enumerate(["Time", "Sum", "Count", *WORDS[3:]])], axis=1
     ),
@@ -99,7 +99,6 @@ SAME = {
     "two strands and their total": CLEAN.set_axis(STRANDS, axis=1).assign(punkte=TOTAL),
     "a topic in one header": CLEAN.rename(columns={"q09": "q09 Time"}),
     "flags that the total leaves out": ROSTER.assign(left_handed=ROWS % 2, essay=ROWS % 5),
-    "a title above a total": saved("Quiz" + "," * 15 + "\n" + ROSTER.to_csv(index=False)),
     "named items": ROSTER.rename(columns=dict(zip(CLEAN, WORDS, strict=True))).assign(
         female=ROWS % 2
     ),
@@ -198,7 +197,7 @@ REFUSED = {
         r'sep="\\t"',
     ),
     "padded title": (
-        saved("Quiz" + "," * 14 + "\n" + ROSTER.iloc[:, :-1].to_csv(index=False)),
+        saved("Quiz" + "," * 15 + "\n" + ROSTER.to_csv(index=False)),
         {},
         "header=1",
     ),

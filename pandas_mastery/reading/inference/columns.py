@@ -9,7 +9,7 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints, Mask
 from pandas_mastery.frames.cells import distinct_cells
-from pandas_mastery.frames.headers import parse, stem
+from pandas_mastery.frames.headers import is_unnamed, parse, stem
 from pandas_mastery.reading.inference import names
 from pandas_mastery.reading.inference.families import find_families, named_sittings
 from pandas_mastery.reading.inference.sums import find_sums, off_quarters
@@ -74,6 +74,8 @@ def find_items(sample: Sample, keys: Collection[int], added: Ints, highest: floa
     } - inside
     doubtful |= {p for rival in rivals if inside.issuperset(rival) for p in inside - set(rival)}
     doubtful |= {p for f in unscored if not sums and holds_answers(sample, f) for p in f}
+    # Under a title, pandas leaves the columns unnamed and takes their headers for a student.
+    doubtful |= {p for p in likely if is_unnamed(headers[p])}
     everything = sorted(inside.union(rest, *rivals))
     readings = _distinct([likely, *rivals[:3], everything])
     return Finding(readings, sorted(doubtful), is_proved=not doubtful)
@@ -87,7 +89,8 @@ def _without_family(
     filled = [p for p in open_ if len(distinct_cells(sample.cells(p))[1])]
     known = [p for p in filled if names.is_known(sample.headers[p]) and _is_binary(values[p])]
     sittings = named_sittings(sample.headers, marks)
-    is_proved = filled == (marks if is_profile else right_wrong) and not sittings and bool(marks)
+    is_proved = filled == (marks if is_profile else right_wrong) and not sittings
+    is_proved &= len(marks) > (len(sample.names) > len(sample.headers) + 1)  # or a title spilled
     if is_proved and (is_profile or not _has_a_verdict(values[marks])):
         return Finding([marks], [], is_proved=True)
     readings = [*sittings, marks if is_profile else right_wrong, marks, sorted({*marks, *known})]

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.frames.cells import blank_cells, distinct_cells
+from pandas_mastery.frames.cells import blank_cells, factorized
 from pandas_mastery.frames.headers import parse, stem
 from pandas_mastery.reading import questions
 from pandas_mastery.reading.added_rows import student_codes
@@ -35,7 +35,7 @@ def naming_columns(sample: Sample, taken: Collection[int]) -> tuple[list[int], l
     texts = [p for p in known if sample.may_hold_text(p)]
     for p in free if not texts else ():
         if sample.may_hold_text(p) and not names.is_known(sample.names[p]):
-            codes, labels = distinct_cells(sample.part.column(p))
+            codes, labels = factorized(sample.part.column(p))
             if len(labels) >= max(5, 0.3 * len(codes)) and (codes < 0).mean() <= 0.25:
                 return ids, [] if sample.holds_numbers(p) else [p]
     return ids, [p for p in known if p not in ids]
@@ -59,7 +59,7 @@ def check_shape(sample: Sample, layout: Layout, taken: Collection[int], is_prove
 def _check_long(sample: Sample, layout: Layout, others: list[int], is_proved: bool) -> None:
     n_rows = len(sample.part.frame)
     others = others if is_proved else sorted({*others, *layout.positions[:2]})
-    sizes = {p: len(distinct_cells(sample.part.column(p))[1]) for p in others}
+    sizes = {p: len(factorized(sample.part.column(p))[1]) for p in others}
     labels = [p for p in others if 1 < sizes[p] <= n_rows / 2]
     for pair in combinations(labels, 2) if n_rows >= 12 else ():
         student, item = sorted(pair, key=lambda p: (p not in layout.ids, -sizes[p]))
@@ -84,7 +84,7 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_pro
         if is_called_a_count(0) and sample.holds_numbers(1) and sample.part.frame.index.is_unique:
             raise questions.counted_series(sample)
         return
-    varied = [p for p in numeric if len(distinct_cells(sample.cells(p))[1]) > 2]
+    varied = [p for p in numeric if len(factorized(sample.cells(p))[1]) > 2]
     counts = sorted((p for p in varied if p < len(sample.headers)), key=is_called_a_count)[::-1]
     if not counts or len(sample.cells(0)) < 4:
         return
@@ -95,9 +95,7 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_pro
     is_full = 2 * marks.shape[1] >= possible * sample.part.groups.count
     if (is_full or is_called_a_count(counts[0])) and np.nanmax(sample.values(counts)) > 1:
         part = sample.part
-        rows = pd.DataFrame(
-            {p: distinct_cells(part.column(p))[0] for p in layout.positions + labels}
-        )
+        rows = pd.DataFrame({p: factorized(part.column(p))[0] for p in layout.positions + labels})
         if not pd.concat([rows, pd.Series(part.groups.codes)], axis=1).duplicated().any():
             raise questions.frequencies(sample, layout, counts, is_proved)
 
