@@ -50,8 +50,6 @@ def test_the_figures_or_a_question_whose_offers_run(case):
     assert case.get("never_offers", "\0") not in str(question)
     for _, code in getattr(question, "offers", []):
         data, more = pasted(frame, code)
-        if "forms" in more and "cut" in case["keywords"]:
-            more["cut"] = None
         assert len(ask(case, data, **more))
 
 

@@ -30,8 +30,8 @@ def items(
     if (repeated := pd.Index([str(headers[p]) for p in doubtful], dtype=object)).has_duplicates:
         return _repeated(sample, repeated[repeated.duplicated()].unique().tolist(), readings[-1])
     most = keywords.maximum or math.inf
-    possible = [reading for reading in readings if _highest(sample, reading) <= most + 0.1]
-    offers = [_items_offer(sample, reading, keywords) for reading in possible or readings[:1]]
+    readings = readings[:1] + [each for each in readings[1:] if _is_sensible(sample, each, most)]
+    offers = [_items_offer(sample, reading, keywords) for reading in readings]
     numeric = [p for p in open_ if sample.holds_numbers(p)]
     if (
         len(readings) > 2
@@ -41,6 +41,11 @@ def items(
         forms = ", ".join(items_argument(headers, reading) for reading in readings[:2])
         maximum = _maximum(sample, readings[0], keywords)[1]
         offers.append(("If the first two are two sittings", f"forms=[{forms}]{maximum}"))
+    if len(readings) == 1 and len(readings[0]) == 2 and keywords.n_items is None:
+        top = max(_highest(sample, [p]) for p in readings[0])
+        pair = f"forms={[headers[p] for p in readings[0]]}"
+        pair += "" if keywords.max_score else f", max_score={math.ceil(top)}"
+        offers += [("If they are two sittings' scores (check the maximum)", pair)] * (top > 1)
     likely = set(readings[0]) if readings else set()
     if outside := [headers[p] for p in doubtful if p not in likely]:
         finding = f"Cannot tell whether the items include {listing(outside)}."
@@ -131,6 +136,11 @@ def _maximum(sample: Sample, reading: list[int], keywords: Keywords) -> tuple[st
     if keywords.max_score is not None or is_stated or len(np.unique(values[values > 0])) <= 1:
         return "", ""
     return " (check the maximum)", f", max_score={_highest(sample, reading):.10g}"
+
+
+def _is_sensible(sample: Sample, reading: list[int], most: float) -> bool:
+    """Marks vary, and stay within the test's total."""
+    return bool(np.nanstd(sample.values(reading)) > 0 and _highest(sample, reading) <= most + 0.1)
 
 
 def _highest(sample: Sample, reading: list[int]) -> float:
