@@ -4,22 +4,28 @@ from pandas_mastery.decisions.agreement import accuracy, consistency, kappa, sum
 from pandas_mastery.decisions.assessment import Assessment, read, read_long
 from pandas_mastery.decisions.coefficients import reliability
 from pandas_mastery.decisions.comparison import compare_methods
+from pandas_mastery.decisions.costs import best_cut
 from pandas_mastery.decisions.crosstabs import crosstab
 from pandas_mastery.decisions.fit import fitted_scores, model_fit
+from pandas_mastery.decisions.item_tables import item_analysis
 from pandas_mastery.decisions.length import items_needed
 from pandas_mastery.decisions.moments import from_moments
+from pandas_mastery.decisions.placements import by_level
 from pandas_mastery.decisions.scoring import score
 from pandas_mastery.decisions.students import classify
 
 __all__ = [
     "Assessment",
     "accuracy",
+    "best_cut",
+    "by_level",
     "classify",
     "compare_methods",
     "consistency",
     "crosstab",
     "fitted_scores",
     "from_moments",
+    "item_analysis",
     "items_needed",
     "kappa",
     "model_fit",

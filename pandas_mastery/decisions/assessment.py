@@ -10,9 +10,12 @@ from pandas_mastery.decisions import (
     agreement,
     coefficients,
     comparison,
+    costs,
     crosstabs,
     fit,
+    item_tables,
     length,
+    placements,
     students,
 )
 from pandas_mastery.decisions.public import Bound, method, public
@@ -44,6 +47,9 @@ class DecisionMethods(Bound):
     reliability = method(coefficients.reliability)
     model_fit = method(fit.model_fit)
     fitted_scores = method(fit.fitted_scores)
+    item_analysis = method(item_tables.item_analysis)
+    by_level = method(placements.by_level)
+    best_cut = method(costs.best_cut)
     items_needed = method(length.items_needed)
 
 
