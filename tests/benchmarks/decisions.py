@@ -1,6 +1,5 @@
-"""The decision methods beside fast-mlsirm, and through each interface and dtype."""
+"""The decision methods beside fast-mlsirm, and beside themselves."""
 
-import io
 import subprocess
 import sys
 import time
@@ -9,14 +8,7 @@ import fast_mlsirm
 import numpy as np
 import pandas as pd
 
-import pandas_mastery as pm
-from tests.benchmarks.report import best_times, duration, peak_memory, print_table
-
-
-def district(classrooms, students, n_items):
-    frame = pm.datasets.simulated_district(classrooms, students, n_items, rng=6)
-    room = np.repeat(np.arange(classrooms), students)
-    return frame.filter(regex=r"^q\d").assign(classroom=room)
+from tests.benchmarks.report import best_times, district, duration, peak_memory, print_table
 
 
 def kr20(responses, totals):
@@ -50,55 +42,88 @@ def import_times():
     return best_times(run("pandas_mastery"), run("pandas"), seconds=8)
 
 
+def with_roster(items):
+    rows = np.arange(len(items))
+    return items.assign(id=np.random.default_rng(0).permutation(rows), school=rows % 700)
+
+
 def beside_the_peer():
     rows = []
 
-    def add(work, target, ours, theirs):
+    def add(work, ours, theirs):
         times = {"pandas-mastery": duration(ours), "fast-mlsirm": duration(theirs)}
-        rows.append({"Work": work, **times, "Ratio": f"{theirs / ours:.1f}x", "Target": target})
+        rows.append({"Work": work, **times, "Ratio": f"{theirs / ours:.1f}x"})
 
-    classes = district(10_000, 25, 30)
-    arrays = np.ascontiguousarray(classes.drop(columns="classroom")).reshape(10_000, 25, 30)
+    def add_frames(frames, cut, array):
+        calls = [lambda frame=frame: frame.mastery.consistency(cut) for frame in frames.values()]
+        *ours, theirs = best_times(*calls, lambda: peer_default(array, cut), seconds=4)
+        for work, seconds in zip(frames, ours, strict=True):
+            add(work, seconds, theirs)
+
+    classes = district(8000, 25, 30)
+    arrays = np.ascontiguousarray(classes.drop(columns="classroom")).reshape(8000, 25, 30)
     (ours,) = best_times(lambda: classes.mastery.consistency(21, by="classroom"))
     start = time.perf_counter()
     peer_loop(peer_default, arrays, 21)
-    add("10,000 classes of 25, 30 items", "50x", ours, time.perf_counter() - start)
+    add("8,000 classes of 25, 30 items", ours, time.perf_counter() - start)
     times = best_times(
         lambda: classes.mastery.consistency(21, by="classroom", method="subkoviak"),
         lambda: peer_loop(peer_subkoviak, arrays, 21),
     )
-    add("The same, Subkoviak", "3x", *times)
+    add("The same, Subkoviak", *times)
 
-    state = district(1, 1_000_000, 50).drop(columns="classroom")
-    rows_first = np.ascontiguousarray(state)
-    for order, frame in [("column", state), ("row", pd.DataFrame(rows_first, copy=False))]:
-        times = best_times(
-            lambda frame=frame: frame.mastery.consistency(35),
-            lambda: peer_default(rows_first, 35),
-        )
-        extra = peak_memory(lambda frame=frame: frame.mastery.consistency(35)) / rows_first.nbytes
-        add(f"1,000,000 x 50 int64 stored by {order} (extra memory {extra:.0%})", "1.5x", *times)
+    state = district(1, 900_000, 45).drop(columns="classroom")
+    by_row, roster = np.ascontiguousarray(state), with_roster(state)
+    frames = {
+        "900,000 students, 45 items": state,
+        "The same, stored by row": pd.DataFrame(by_row, copy=False),
+        "The same, beside a shuffled id and a school": roster,
+        "The same, with text for the id": roster.assign(id=roster["id"].map("S{:07}".format)),
+    }
+    add_frames(frames, 32, by_row)
 
-    one = district(1, 30, 10).drop(columns="classroom")
+    one = district(1, 30, 20).drop(columns="classroom")
     array = np.ascontiguousarray(one)
-    times = best_times(lambda: one.mastery.consistency(7), lambda: peer_default(array, 7))
-    add("One class of 30, 10 items", "1.2x", *times)
+    frames = {
+        "One class of 30, 20 items": one,
+        "The same, beside an id and a total": one.assign(id=range(30), total=one.sum(axis=1)),
+    }
+    add_frames(frames, 14, array)
     times = best_times(
-        lambda: one.mastery.consistency(7, method="subkoviak"), lambda: peer_subkoviak(array, 7)
+        lambda: one.mastery.consistency(14, method="subkoviak"), lambda: peer_subkoviak(array, 14)
     )
-    add("The same, Subkoviak", "none", *times)
+    add("One class, Subkoviak", *times)
     return pd.DataFrame(rows)
 
 
+def second_question(frame, **reading):
+    test = frame.mastery.read(**reading)
+    test.summary(21)
+    return best_times(lambda: test.consistency(19), lambda: frame.mastery.summary(21, **reading))
+
+
+def with_interval(frame, cut, **keywords):
+    return best_times(
+        lambda: frame.mastery.consistency(cut, confidence=0.95, **keywords),
+        lambda: frame.mastery.consistency(cut, **keywords),
+    )
+
+
 def beside_ourselves():
-    long, classes = district(1, 1000, 100), district(1000, 25, 100)
+    long, classes = district(1, 1000, 100), district(4000, 25, 30)
+    totals = district(1, 24, 30).drop(columns="classroom").sum(axis=1)
     pairs = {
-        "Every cut of 100 items, 1,000 students / one cut": best_times(
-            lambda: long.mastery.summary(), lambda: long.mastery.summary(70)
+        "Intervals for 4,000 classes / none": with_interval(classes, 21, by="classroom"),
+        "A Hanson-Brennan interval on 1,000 items / none": with_interval(
+            district(1, 300, 1000), 700, method="hanson-brennan"
         ),
-        "The same for 1,000 classes (100 times the rows of output)": best_times(
-            lambda: classes.mastery.consistency(by="classroom"),
-            lambda: classes.mastery.consistency(70, by="classroom"),
+        "A Livingston-Lewis interval at `reliability=0.99` / none": with_interval(
+            totals, 21, n_items=30, reliability=0.99, method="livingston-lewis"
+        ),
+        "A second question / the first, 4,000 classes": second_question(classes, by="classroom"),
+        "The same, one class": second_question(district(1, 25, 30)),
+        "Every cut of 100 items / one cut": best_times(
+            lambda: long.mastery.summary(), lambda: long.mastery.summary(70)
         ),
         "`import pandas_mastery` / `import pandas`": import_times(),
     }
@@ -127,69 +152,10 @@ def scaling():
     return pd.DataFrame(rows)
 
 
-def by_size(calls_for):
-    """Time each call on 4 classes and on 4,000."""
-    columns = {}
-    for classrooms in (4, 4000):
-        calls = calls_for(district(classrooms, 27, 24))
-        times = {name: best_times(call, seconds=0.3)[0] for name, call in calls.items()}
-        columns[f"{classrooms:,} classes"] = pd.Series(times).map(duration)
-    return pd.DataFrame(columns).rename_axis("Call").reset_index()
-
-
-def interfaces(frame):
-    items = frame.columns.drop("classroom")
-    totals, rooms = frame[items].sum(axis=1), frame["classroom"]
-    return {
-        "accessor, ungrouped": lambda: frame.mastery.summary(17),
-        "`by=`": lambda: frame.mastery.summary(17, by="classroom"),
-        "groupby accessor": lambda: frame.groupby("classroom").mastery.summary(17),
-        "Series, `by=`": lambda: totals.mastery.summary(17, n_items=24, by=rooms),
-        "`groupby.apply`": lambda: frame.groupby("classroom")[items].apply(pm.summary, 17),
-    }
-
-
-def dtypes(frame):
-    items = frame.drop(columns="classroom")
-    blanks = items.mask(np.random.default_rng(0).random(items.shape) < 0.03)
-    versions = {
-        "int64": items,
-        "fresh from `read_csv`": pd.read_csv(io.StringIO(items.to_csv(index=False))),
-        "bool": items.astype(bool),
-        "float with blanks": blanks,
-        "nullable with blanks": blanks.astype("Int64"),
-        "Arrow with blanks": blanks.astype("int64[pyarrow]"),
-        "categorical": items.astype("category"),
-        "text": items.astype(str) + ".00 / 1",
-    }
-    return {name: lambda data=data: data.mastery.summary(17) for name, data in versions.items()}
-
-
-def features(frame):
-    grouped = frame.groupby("classroom").mastery
-    methods = ["huynh", "huynh-ml", "marshall-haertel", "hanson-brennan", "livingston-lewis"]
-    return {
-        **{
-            f'`summary(method="{name}")`': lambda name=name: grouped.summary(17, method=name)
-            for name in [*methods, "peng-subkoviak"]
-        },
-        "`summary(pool=True)`": lambda: grouped.summary(17, pool=True),
-        "`classify`": lambda: grouped.classify(17),
-        "`crosstab`": lambda: grouped.crosstab(levels=[12, 17, 21]),
-        "`reliability`": lambda: grouped.reliability(17),
-        "`model_fit`": lambda: grouped.model_fit(),
-        "`items_needed`": lambda: grouped.items_needed(17),
-        "`consistency(confidence=0.95)`": lambda: grouped.consistency(17, confidence=0.95),
-    }
-
-
 def main():
     print_table("Beside fast-mlsirm", beside_the_peer())
     print_table("Beside itself", beside_ourselves())
     print_table("Scaling on 200 items", scaling())
-    print_table("Interfaces", by_size(interfaces))
-    print_table("Dtypes", by_size(dtypes))
-    print_table("Methods, by classroom", by_size(features))
 
 
 if __name__ == "__main__":

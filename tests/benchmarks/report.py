@@ -3,6 +3,16 @@
 import time
 import tracemalloc
 
+import numpy as np
+
+import pandas_mastery as pm
+
+
+def district(classrooms, students, n_items):
+    frame = pm.datasets.simulated_district(classrooms, students, n_items, rng=6)
+    room = np.repeat(np.arange(classrooms), students)
+    return frame.filter(regex=r"^q\d").assign(classroom=room)
+
 
 def print_row(*cells):
     texts = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells)

@@ -93,6 +93,7 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_pro
     possible: float = math.prod(len(np.unique(column)) for column in marks[:40])
     possible = np.nanmax(marks) - np.nanmin(marks) + 1 if len(marks) == 1 else possible
     is_full = 2 * marks.shape[1] >= possible * sample.part.groups.count
+    is_full &= len(marks) > 1 or not (marks % 0.5 > 0).any()
     if (is_full or is_called_a_count(counts[0])) and np.nanmax(sample.values(counts)) > 1:
         part = sample.part
         rows = pd.DataFrame({p: factorized(part.column(p))[0] for p in layout.positions + labels})
