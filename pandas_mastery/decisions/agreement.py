@@ -1,14 +1,16 @@
 """Would the decisions repeat, and are they right?"""
 
+from dataclasses import replace
 from typing import Literal, Unpack
 
 import pandas as pd
 
 from pandas_mastery.arrays import Seed
-from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.estimates import Request, tabulate
 from pandas_mastery.decisions.near_levels import require_ordered_levels
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.retakes import retaken_methods
 from pandas_mastery.errors import require_choice, require_whole
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.reading.cuts import CutList, Levels
@@ -25,6 +27,7 @@ def consistency(
     levels: Levels = None,
     method: MethodNames = None,
     within: int = 0,
+    retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
@@ -40,7 +43,7 @@ def consistency(
         The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
     within : int, default 0
         Also count as agreement a decision that is this many levels away.
-    levels, method, pool, confidence, rng : optional
+    levels, method, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -65,7 +68,7 @@ def consistency(
         ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
     )
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, pool)
+        lambda exam: _table(exam, request, cut, levels, method, retakes, pool)
     )
 
 
@@ -78,6 +81,7 @@ def kappa(
     method: MethodNames = None,
     chance: Literal["margins", "uniform"] = "margins",
     weights: Literal["linear", "quadratic"] | None = None,
+    retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
@@ -96,7 +100,7 @@ def kappa(
         (the report's 2P - 1).
     weights : {"linear", "quadratic"}, optional
         Give near levels part credit, in `consistency` and `chance` as well as in `kappa`.
-    levels, method, pool, confidence, rng : optional
+    levels, method, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -126,7 +130,7 @@ def kappa(
     rule = Agreement(weights=weights, uniform=chance == "uniform")
     request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, pool)
+        lambda exam: _table(exam, request, cut, levels, method, retakes, pool)
     )
 
 
@@ -138,6 +142,7 @@ def accuracy(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
@@ -151,7 +156,7 @@ def accuracy(
         Responses, total scores or two forms, with a row per student.
     cut : number, str or list, optional
         The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
-    levels, method, true_cut, pool, confidence, rng : optional
+    levels, method, true_cut, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -179,7 +184,7 @@ def accuracy(
     columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
     request = Request(columns, ("accuracy",), confidence, rng=rng)
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, pool, true_cut)
+        lambda exam: _table(exam, request, cut, levels, method, retakes, pool, true_cut)
     )
 
 
@@ -191,6 +196,7 @@ def summary(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
     rng: Seed = None,
@@ -215,6 +221,10 @@ def summary(
     true_cut : number, str or list, optional
         The true score that counts as mastery, in the units of `cut`. By default it is the cut as
         given, before rounding up, or half a step lower at the top of the scale.
+    retakes : int, default 0
+        Describe a policy that allows this many more tries after a fail, up to 100, with no
+        learning between. `pass_rate` is then the share expected to pass in the end. With `levels`,
+        a student's best level stands.
     pool : bool, optional
         Whether groups that took one test share what the whole frame says about it (default
         method only). By default groups of under 10 students do, and `note` says so. A pooled
@@ -249,7 +259,7 @@ def summary(
     uncertain = tuple(name for name in judged if name != "true_cut")
     request = Request(("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng)
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, pool, true_cut)
+        lambda exam: _table(exam, request, cut, levels, method, retakes, pool, true_cut)
     )
 
 
@@ -259,10 +269,15 @@ def _table(
     cut: CutList,
     levels: Levels,
     method: MethodNames,
+    retakes: int,
     pool: bool | None,
     true_cut: CutList = None,
 ) -> pd.DataFrame:
     if request.rule.within or request.rule.weights:
         require_ordered_levels(exam, has_cuts=cut is not None or levels is not None)
-    methods = choose_methods(exam, method, pool=pool, needs_model="kappa" not in request.columns)
-    return tabulate(exam, exam.cut_scores(cut, levels, true_cut), methods, request)
+    needs_model = "kappa" not in request.columns
+    methods = retaken_methods(exam, method, retakes, pool=pool, needs_model=needs_model)
+    cut_scores = exam.cut_scores(cut, levels, true_cut)
+    if retakes and not cut_scores.is_levels:
+        request = replace(request, columns=(*request.columns, "pass_rate"))
+    return tabulate(exam, cut_scores, methods, request)

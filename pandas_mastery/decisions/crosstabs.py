@@ -6,8 +6,9 @@ from typing import Any, Literal, Unpack
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.retakes import retaken_methods
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import require_choice
 from pandas_mastery.estimators.model import Figures, Model
@@ -26,6 +27,7 @@ def crosstab(
     against: Literal["retest", "truth"] = "retest",
     method: MethodNames = None,
     true_cut: CutList = None,
+    retakes: int = 0,
     pool: bool | None = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
@@ -40,7 +42,7 @@ def crosstab(
     against : {"retest", "truth"}, default "retest"
         Whether the rows are the first form and the columns a retest, or the rows are the truth
         and the columns the decision.
-    levels, method, true_cut, pool : optional
+    levels, method, true_cut, retakes, pool : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -63,7 +65,7 @@ def crosstab(
     """
     require_choice("against", against, ("retest", "truth"))
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, cut, levels, against, method, true_cut, pool)
+        lambda exam: _table(exam, cut, levels, against, method, true_cut, retakes, pool)
     )
 
 
@@ -74,10 +76,11 @@ def _table(
     against: str,
     method: MethodNames,
     true_cut: CutList,
+    retakes: int,
     pool: bool | None,
 ) -> pd.DataFrame:
     cut_scores = exam.cut_scores(cut, levels, true_cut)
-    methods = choose_methods(exam, method, pool=pool, needs_model=against == "truth")
+    methods = retaken_methods(exam, method, retakes, pool=pool, needs_model=against == "truth")
     cuts, names = cut_scores.cuts, cut_scores.names
 
     def measure(model: Model) -> Figures:

@@ -11,7 +11,9 @@ from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.model import Figures, Model
 
 OF_RETEST = frozenset({"consistency", "chance", "kappa"})
-OF_TRUTH = frozenset({"accuracy", "false_pass", "false_fail", "sensitivity", "specificity"})
+OF_TRUTH = frozenset(
+    {"accuracy", "false_pass", "false_fail", "sensitivity", "specificity", "pass_rate"}
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,15 @@ def read(model: Model, cuts: Cuts, wanted: Set[str], rule: Agreement) -> Figures
     if wanted & OF_RETEST:
         figures |= agreement(model.retest(cuts), rule)
     if wanted & OF_TRUTH:
-        figures |= correctness(model.reachable_truth(cuts))
+        figures |= of_truth(model.truth(cuts), cuts, wanted)
+    return figures
+
+
+def of_truth(tables: Floats, cuts: Cuts, wanted: Set[str]) -> Figures:
+    """The indices of `truth` tables. The pass rate is known even if the true cut is unreachable."""
+    figures = correctness(np.where(cuts.unreachable[:, None, None], np.nan, tables))
+    if "pass_rate" in wanted:
+        figures["pass_rate"] = margins(tables)[1][..., -1]
     return figures
 
 

@@ -58,6 +58,13 @@ def between_tails(above: Floats, whole: float = 1.0) -> Floats:
     return -np.diff(above, prepend=whole, append=0)
 
 
+def best_of(levels: Floats, retakes: int, axis: int = -1) -> Floats:
+    """Turn one sitting's chances of each level into those of the best of 1 + `retakes`."""
+    if not retakes:
+        return levels
+    return np.diff(np.cumsum(levels, axis=axis) ** (retakes + 1), axis=axis, prepend=0)
+
+
 def weighted_tables(weights: Floats, first: Floats, second: Floats) -> Floats:
     """Average the products of two (node, classification, level) arrays over (group, node)."""
     pairs = first[..., :, None] * second[..., None, :]

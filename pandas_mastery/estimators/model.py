@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,9 +12,13 @@ from pandas_mastery.estimators.kept import MOST_BYTES
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import Tally
 
+if TYPE_CHECKING:
+    from pandas_mastery.estimators.models.grid import GridModel
+
 Notes: TypeAlias = dict[str, Mask]  # each text with the groups, or cells, to which it applies
 Figures: TypeAlias = dict[str, Floats]
 Ability: TypeAlias = Literal["truth", "score_shares", "students", "lengthen"]
+Extension: TypeAlias = Literal["retaken", "on_grid"]
 
 NO_STUDENTS = "no students"
 ONE_STUDENT = "one student is too few to estimate from"
@@ -39,15 +43,16 @@ class Students(NamedTuple):
 class Model(ABC):
     """What a method believes about a block of groups. Arrays have the group first.
 
-    Every model gives `retest`. It has each further `Ability` if it overrides that method.
+    Every model gives `retest`. It has an `Ability` or `Extension` if it overrides that method.
     """
 
     tally: Tally
     reliability: Floats
     notes: Notes = field(default_factory=dict)
+    retakes: int = 0  # further sittings, of which a student's best level stands
 
     @classmethod
-    def can(cls, ability: Ability) -> bool:
+    def can(cls, ability: Ability | Extension) -> bool:
         return getattr(cls, ability) is not getattr(Model, ability)
 
     @abstractmethod
@@ -97,6 +102,14 @@ class Model(ABC):
         """
         raise NotImplementedError
 
+    def retaken(self, retakes: int) -> "Model":
+        """The same fit, with `retest` and `truth` tables of the best level over the sittings."""
+        raise NotImplementedError
+
+    def on_grid(self) -> "GridModel":
+        """The fit as true scores on a grid, on which further evidence can be weighed."""
+        raise NotImplementedError
+
     def reported(self, retest: Floats) -> Floats:
         """Blank what is said of a retest for the groups in which it would be mostly prior."""
         withheld = self.notes.get(MOSTLY_PRIOR)
@@ -124,6 +137,12 @@ class Model(ABC):
         on the scores only through the fit.
         """
         return None
+
+    def cell_average(self, values: Floats) -> Floats:
+        """Average (cell, ...) values over each group's students."""
+        tally = self.tally
+        sums = np.add.reduceat(values.T * tally.count, tally.starts[:-1], axis=-1)
+        return np.asarray(sums / tally.size).T
 
     def true_score_variance(self, cuts: Cuts, slopes: Floats, against_truth: bool) -> Floats | None:
         """The doubt in a figure that comes of not knowing these very students' true scores.

@@ -1,6 +1,7 @@
-"""The model in which true scores follow a beta distribution. It needs no quadrature."""
+"""The model in which true scores follow a beta distribution. One sitting needs no quadrature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import scipy
@@ -20,6 +21,7 @@ from pandas_mastery.estimators.binomial import (
 )
 from pandas_mastery.estimators.levels import (
     Cuts,
+    best_of,
     between_tails,
     cross,
     longer_boundaries,
@@ -54,6 +56,8 @@ class BetaModel(Model):
     moments: Floats | None = None  # how many were fitted, if not two
 
     def retest(self, cuts: Cuts) -> Floats:
+        if self.retakes:
+            return self._with_retakes(cuts, against_truth=False)
         # Given their sum, two forms' scores are hypergeometric whatever the true score is.
         n = self.length
         sums = sliding_window_view(self._stretch(self._masses(2 * n)), n + 1, axis=-1)
@@ -64,6 +68,8 @@ class BetaModel(Model):
         )
 
     def truth(self, cuts: Cuts) -> Floats:
+        if self.retakes:
+            return self._with_retakes(cuts, against_truth=True)
         n = self.length
         centre, dispersion = self.centre[:, None, None, None], self.dispersion[:, None, None, None]
         lower, upper = self.ends or (np.zeros(1), np.ones(1))
@@ -125,10 +131,7 @@ class BetaModel(Model):
             bend = wrong * (wrong - 1) * odds - 2 * right * wrong + right * (right - 1) / odds
             logs += np.log(np.maximum(1 - self.k[tally.group, None] * bend / (n * (n - 1)), 1e-9))
         belief = normalised(np.exp(logs - logs.max(axis=1, keepdims=True)), axis=1)
-        passing, each = self._passing(cuts)[0], nodes[..., None]
-        above = beta_tail(passing, n + 1 - passing, each)
-        above += self._k[:, None, None] * compound_tail(n, passing, each)
-        retest = np.einsum("cq,cql->cl", belief, above[tally.group])
+        retest = np.einsum("cq,cql->cl", belief, self._above(cuts, nodes)[tally.group, :, 0])
         return Students(
             (belief * true).sum(axis=1),
             belief @ membership(edges, cuts.true)[:, 0],
@@ -152,6 +155,22 @@ class BetaModel(Model):
             for j, columns in enumerate(second)
         ]
         return normalised(np.sum(tables, axis=0), axis=(-2, -1))
+
+    def retaken(self, retakes: int) -> Self:
+        return replace(self, retakes=retakes)
+
+    def _with_retakes(self, cuts: Cuts, against_truth: bool) -> Floats:
+        edges = _cell_edges(self.length, cuts)
+        weights, nodes = self._cells(edges)
+        best = best_of(normalised(between_tails(self._above(cuts, nodes)), axis=-1), self.retakes)
+        first = membership(edges, cuts.true) if against_truth else best
+        return cross(first * weights[..., None, None], best)
+
+    def _above(self, cuts: Cuts, nodes: Floats) -> Floats:
+        """The chance of passing: (group, node, classification, boundary)."""
+        n, passing, true = self.length, self._passing(cuts), nodes[..., None, None]
+        above = beta_tail(passing, n + 1 - passing, true)
+        return above + self._k[:, None, None, None] * compound_tail(n, passing, true)
 
     def _cells(self, edges: Floats) -> tuple[Floats, Floats]:
         """Each group's share of true scores between the edges, and their mean there."""
@@ -199,4 +218,4 @@ class BetaModel(Model):
 
 def _cell_edges(length: float, cuts: Cuts) -> Floats:
     """Cells of true scores that are narrow beside the error, and that no true cut divides."""
-    return np.union1d(true_scores(2 * cells_needed(length))[1], np.clip(cuts.true[0], 0, 1))
+    return np.union1d(true_scores(2 * cells_needed(length))[1], np.clip(cuts.true, 0, 1))

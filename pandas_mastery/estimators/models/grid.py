@@ -1,7 +1,8 @@
 """The model in which true scores lie on a grid, with any distribution over it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Self
 
 import numpy as np
 import scipy
@@ -10,6 +11,7 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import beta_tail
 from pandas_mastery.estimators.levels import (
     Cuts,
+    best_of,
     between_tails,
     bin_of,
     by_level,
@@ -118,6 +120,8 @@ class GridModel(Model):
         return weighted_tables(self.weights, levels, levels)
 
     def truth(self, cuts: Cuts) -> Floats:
+        if self.retakes:
+            return self.cell_average(self.cell_tables(cuts, against_truth=True))
         # Observed counts times posteriors, so that the table agrees with the pass rate.
         students = self._given_score(membership(self.grid.node_edges, cuts.true))
         students *= (self.counts / self.tally.size[:, None])[..., None, None]
@@ -160,9 +164,22 @@ class GridModel(Model):
         first = membership(edges, cuts.true) if against_truth else levels
         return weighted_tables(np.repeat(self.weights / parts, parts, axis=1), first, levels)
 
+    def retaken(self, retakes: int) -> Self:
+        return replace(self, retakes=retakes)
+
+    def on_grid(self) -> Self:
+        return self
+
     def cell_tables(self, cuts: Cuts, against_truth: bool) -> Floats:
         tally = self.tally
         cell = tally.group, bin_of(tally, self.grid.score_edges)
+        if against_truth and self.retakes:
+            # The first sitting is the one observed; only the later ones are left to chance.
+            later = by_level(self.grid.errors, self._members(cuts)).cumsum(axis=-1) ** self.retakes
+            true = membership(self.grid.node_edges, cuts.true)
+            at_most = self._given_score(true[..., :, None] * later[..., None, :])[cell]
+            at_most[..., :-1] *= (tally.score[:, None, None] < cuts.passing)[:, :, None]
+            return np.diff(at_most, prepend=0)
         if against_truth:
             true = self._given_score(membership(self.grid.node_edges, cuts.true))[cell]
             return true[..., :, None] * self._members(cuts)[cell[1]][..., None, :]
@@ -184,7 +201,7 @@ class GridModel(Model):
 
     def node_levels(self, cuts: Cuts) -> Floats:
         """The chance of each observed level at each true score: (node, classification, level)."""
-        return by_level(self.grid.errors, self._members(cuts))
+        return best_of(by_level(self.grid.errors, self._members(cuts)), self.retakes)
 
     def _given_score(self, values: Floats) -> Floats:
         """Average (node, ...) values over each score bin's posterior."""

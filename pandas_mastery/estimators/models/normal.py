@@ -1,16 +1,18 @@
 """The model in which true scores and errors are normal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.binomial import normalised
-from pandas_mastery.estimators.levels import Cuts, longer_boundaries
+from pandas_mastery.estimators.levels import Cuts, best_of, cross, longer_boundaries
 from pandas_mastery.estimators.model import Figures, Model, Students
 
 _FAR = 40.0  # standard deviations, beyond which no mass is left in double precision
+_TRUE_EDGES = np.linspace(-6, 6, 241)  # of the cells over which retakes are averaged
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,11 +22,30 @@ class NormalModel(Model):
 
     def retest(self, cuts: Cuts) -> Floats:
         observed = self._z(cuts.boundaries(self.tally.discrete), self.sd[:, None])
-        return _table(observed, observed, self.correlation[:, None])
+        if self.retakes:
+            weights, best = self._best_levels(observed)
+            return cross(best * weights, best)
+        return normal_table(observed, observed, self.correlation[:, None])
 
     def truth(self, cuts: Cuts) -> Floats:
         observed = self._z(cuts.boundaries(self.tally.discrete), self.sd[:, None])
-        return _table(self._true_z(cuts), observed, np.sqrt(self.correlation)[:, None])
+        if self.retakes:
+            weights, best = self._best_levels(observed)
+            inside = self._true_z(cuts)[:, None] - _TRUE_EDGES[:-1, None, None]
+            true = np.diff(np.clip(inside / np.diff(_TRUE_EDGES)[:, None, None], 0, 1))
+            return cross(true * weights, best)
+        return normal_table(self._true_z(cuts), observed, np.sqrt(self.correlation)[:, None])
+
+    def retaken(self, retakes: int) -> Self:
+        return replace(self, retakes=retakes)
+
+    def _best_levels(self, observed: Floats) -> tuple[Floats, Floats]:
+        """The cells' shares, and the best level's chances: (group, cell, classification, level)."""
+        weights = normalised(np.diff(scipy.special.ndtr(_TRUE_EDGES)), axis=0)
+        true = (_TRUE_EDGES[:-1] + _TRUE_EDGES[1:])[:, None, None] / 2
+        share = self.correlation[:, None, None, None]
+        below = scipy.special.ndtr((observed[:, None] - np.sqrt(share) * true) / np.sqrt(1 - share))
+        return weights[:, None, None], best_of(np.diff(below), self.retakes)
 
     def score_shares(self, edges: Floats) -> Floats:
         return np.diff(scipy.special.ndtr(self._z(edges[None, 1:-1], self.sd[:, None])[:, 0]))
@@ -51,8 +72,8 @@ class NormalModel(Model):
         variance = true + (1 - true) / factors
         observed = self._z(boundaries * self.tally.top / top, self.sd[:, None] * np.sqrt(variance))
         if against_truth:
-            return _table(self._true_z(cuts), observed, np.sqrt(true / variance))
-        return _table(observed, observed, true / variance)
+            return normal_table(self._true_z(cuts), observed, np.sqrt(true / variance))
+        return normal_table(observed, observed, true / variance)
 
     def description(self) -> Figures:
         mean, top = self.tally.mean, self.tally.top
@@ -74,7 +95,7 @@ def _standardise(boundaries: Floats, mean: Floats, sd: Floats) -> Floats:
     return np.concatenate([-end, z, end], axis=-1)
 
 
-def _table(rows: Floats, columns: Floats, correlation: Floats) -> Floats:
+def normal_table(rows: Floats, columns: Floats, correlation: Floats) -> Floats:
     """Cut a bivariate normal into cells, with Owen's (1956) formula for its distribution."""
     # The formula divides by z, and is continuous at 0.
     h, k = (np.where(z == 0, 1e-150, z) for z in (rows[..., :, None], columns[..., None, :]))

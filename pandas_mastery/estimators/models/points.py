@@ -1,6 +1,7 @@
 """The model in which each student's true score is a point estimate."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from pandas_mastery.estimators.binomial import (
     compound_shift,
     normalised,
 )
-from pandas_mastery.estimators.levels import Cuts, membership, whole_edges
+from pandas_mastery.estimators.levels import Cuts, best_of, membership, whole_edges
 from pandas_mastery.estimators.model import Figures, Model, Students
 from pandas_mastery.estimators.tally import Tally
 
@@ -29,13 +30,16 @@ class PointModel(Model):
     k: Floats
 
     def retest(self, cuts: Cuts) -> Floats:
-        return self._average(self.cell_tables(cuts, against_truth=False))
+        return self.cell_average(self.cell_tables(cuts, against_truth=False))
 
     def truth(self, cuts: Cuts) -> Floats:
-        return self._average(self.cell_tables(cuts, against_truth=True))
+        return self.cell_average(self.cell_tables(cuts, against_truth=True))
+
+    def retaken(self, retakes: int) -> Self:
+        return replace(self, retakes=retakes)
 
     def cell_tables(self, cuts: Cuts, against_truth: bool) -> Floats:
-        levels = self._levels(cuts.boundaries(discrete=True))
+        levels = best_of(self._levels(cuts.boundaries(discrete=True)), self.retakes)
         first = self._true_levels(cuts) if against_truth else levels
         return np.asarray(first[..., :, None] * levels[..., None, :])
 
@@ -44,12 +48,12 @@ class PointModel(Model):
         return compound_length(self.tally.top, self.k)
 
     def description(self) -> Figures:
-        mean = self._average(self.true)
-        variance = self._average((self.true - mean[self.tally.group]) ** 2)
+        mean = self.cell_average(self.true)
+        variance = self.cell_average((self.true - mean[self.tally.group]) ** 2)
         return {"true_mean": mean, "true_sd": np.sqrt(variance), "k": self.k}
 
     def score_shares(self, edges: Floats) -> Floats:
-        return self._average(self._levels(edges[None, 1:-1]))[:, 0]
+        return self.cell_average(self._levels(edges[None, 1:-1]))[:, 0]
 
     def students(self, cuts: Cuts) -> Students:
         retest = self._levels(cuts.boundaries(discrete=True))
@@ -67,8 +71,3 @@ class PointModel(Model):
         levels, shift = binomial_sums(n, self.true, values).reshape(2, *members.shape[1:], -1)
         levels += shift * self.k[self.tally.group]
         return normalised(levels, axis=1).transpose(2, 0, 1)
-
-    def _average(self, values: Floats) -> Floats:
-        tally = self.tally
-        sums = np.add.reduceat(values.T * tally.count, tally.starts[:-1], axis=-1)
-        return np.asarray(sums / tally.size).T
