@@ -127,24 +127,32 @@ def _as_frame(data: "pd.DataFrame | pd.Series[Any]") -> pd.DataFrame:
 
 
 def _from_groupby(grouped: Any) -> tuple[pd.DataFrame, Groups]:
-    frame, grouper = _as_frame(grouped.obj), grouped._grouper
+    frame = _as_frame(grouped.obj)
     options = {name: getattr(grouped, name) for name in ("sort", "observed", "dropna")}
     if not grouped.dropna and any(_has_blank_dates(frame, key) for key in _key_list(grouped)):
         return _with_blank_dates(grouped, options)
-    # ngroup() and size() number empty categories differently, so pairing them mislabels
-    # groups. Aggregating the numbers with the same grouper lets pandas do the pairing.
-    numbers = grouped.ngroup().fillna(-1).to_numpy(dtype=np.intp)
-    by_key = pd.Series(numbers, index=frame.index).groupby(grouper, **options).max()
-    occupied = np.flatnonzero(by_key.notna())
-    position = np.full(numbers.max(initial=0) + 2, -1, dtype=np.intp)
-    position[by_key.iloc[occupied].to_numpy(dtype=np.intp)] = occupied
-    codes = position[numbers]
+    codes, keys = _numbered(grouped, options)
     if (order := _unsorted(grouped)) is not None:
         frame, codes = frame.take(order), codes[order]
     # A Series may bear a column's name and hold other values, as `df.q01 > 0` does.
     columns = {*grouped.exclusions, *(getattr(key, "key", None) for key in _key_list(grouped))}
-    names = tuple(name for name in by_key.index.names if name is not None and name in columns)
-    return frame, Groups(codes, by_key.index, grouped.as_index, names)
+    names = tuple(name for name in keys.names if name is not None and name in columns)
+    return frame, Groups(codes, keys, grouped.as_index, names)
+
+
+def _numbered(grouped: Any, options: dict[str, Any]) -> tuple[Ints, Index]:
+    numbers = grouped.ngroup().to_numpy(dtype=np.intp, na_value=-1)
+    keys = grouped._grouper.result_index
+    if keys.nlevels == 1 and keys.dtype.kind not in "mM" and keys.dtype != "category":
+        return numbers, keys
+    # ngroup() and size() number empty categories differently, so pairing them mislabels
+    # groups. Aggregating the numbers with the same grouper lets pandas do the pairing.
+    numbered = pd.Series(numbers, index=grouped.obj.index)
+    by_key = numbered.groupby(grouped._grouper, **options).max()
+    occupied = np.flatnonzero(by_key.notna())
+    position = np.full(numbers.max(initial=0) + 2, -1, dtype=np.intp)
+    position[by_key.iloc[occupied].to_numpy(dtype=np.intp)] = occupied
+    return position[numbers], by_key.index
 
 
 def _key_list(grouped: Any) -> list[Any]:

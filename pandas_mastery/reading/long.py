@@ -9,7 +9,14 @@ import pandas as pd
 
 from pandas_mastery.arrays import Ints, Mask
 from pandas_mastery.errors import MasteryError, Question, listing, literal, show
-from pandas_mastery.frames.cells import Cells, blank_cells, distinct_cells, read_numbers
+from pandas_mastery.frames.cells import (
+    Cells,
+    blank_cells,
+    distinct_cells,
+    factorized,
+    holds_text,
+    read_numbers,
+)
 from pandas_mastery.frames.columns import find_column
 from pandas_mastery.frames.labels import label_texts
 from pandas_mastery.frames.source import Part, Source
@@ -107,8 +114,10 @@ def _catalogues(columns: _Columns, part: Part) -> dict[Hashable, pd.DataFrame]:
 
 
 def _blanks(column: Cells) -> Mask:
-    codes, labels = distinct_cells(column)
-    return np.append(blank_cells(np.array(labels, dtype=object)), True)[codes]
+    if not holds_text(column):
+        return blank_cells(column)
+    codes, labels = factorized(column)  # which are far fewer than the rows
+    return np.append(blank_cells(np.asarray(labels, dtype=object)), True)[codes]
 
 
 def _add_catalogues(parts: list[dict[Hashable, pd.DataFrame]]) -> dict[Hashable, pd.DataFrame]:
@@ -137,10 +146,10 @@ def _items(catalogue: pd.DataFrame, names: list[Hashable], columns: _Columns) ->
 
 def _codes(column: Cells) -> Ints:
     """Number labels so that "Ann" and "Ann " are one."""
-    codes, labels = distinct_cells(column)
-    if column.dtype.kind != "O":
+    codes, labels = factorized(column)
+    if not holds_text(column):
         return codes
-    same = pd.factorize(np.array(label_texts(labels), dtype=object))[0]
+    same = pd.factorize(np.array(label_texts(labels.tolist()), dtype=object))[0]
     return np.append(same, -1)[codes]
 
 
