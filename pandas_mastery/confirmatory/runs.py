@@ -7,7 +7,6 @@ import numpy as np
 
 from pandas_mastery.arrays import Seed
 from pandas_mastery.confirmatory.pairwise import pairwise_job
-from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.confirmatory.recipes import by_name
 from pandas_mastery.confirmatory.relations import Inputs, Source, read_inputs
 from pandas_mastery.confirmatory.results import Job, Results, Row
@@ -30,6 +29,7 @@ from pandas_mastery.permutation.outcome import (
 )
 from pandas_mastery.permutation.pairs import Dense, LabelMatches, Pairs
 from pandas_mastery.permutation.plan import METHODS, Plan, part_of
+from pandas_mastery.progress import progress_bar
 
 _CORRELATIONS = {kind.name: kind for kind in (statistics.Pearson, statistics.Spearman)}
 _STATISTICS = _CORRELATIONS | {

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
-from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.decisions.results import lead_columns, mean_and_sd, moved_cuts, tidy
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_generator, require_number
@@ -25,6 +24,7 @@ from pandas_mastery.estimators.model import (
     evaluate,
 )
 from pandas_mastery.estimators.sampling_error import Estimands, one_test_intervals
+from pandas_mastery.progress import progress_bar
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
@@ -146,7 +146,7 @@ def _intervals(
         return {name: known.get(name, unknown) for name in estimates}
     source = method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT
     estimands = Estimands(cuts, frozenset(estimates), request.rule)
-    with progress_bar() as advance:
+    with progress_bar("Fitting") as advance:
         return one_test_intervals(method, source, tally, estimands, estimates, confidence, advance)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection
 
-from pandas_mastery.confirmatory.progress import progress_bar
 from pandas_mastery.estimators.model import Figures, Findings, Method, Model, evaluate_each
 from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.progress import progress_bar
 
 
 def evaluate_watched(
@@ -15,5 +15,5 @@ def evaluate_watched(
     shape: tuple[int, ...],
     width: float,
 ) -> Findings:
-    with progress_bar() as advance:
+    with progress_bar("Fitting") as advance:
         return evaluate_each(methods, tally, measure, names, shape, width, advance)

@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
-from pandas_mastery.confirmatory import progress
+from pandas_mastery import progress
 
 COLUMNS = [
     "n",

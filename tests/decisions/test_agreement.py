@@ -153,7 +153,7 @@ def test_long_work_reports_its_progress(district, monkeypatch):
     bars = []
 
     @contextmanager
-    def recorded():
+    def recorded(label):
         bars.append([])
         yield bars[-1].append
 

@@ -11,7 +11,7 @@ QUIET_SECONDS = 2.0
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str = "Reordering") -> Iterator[Callable[[float], None]]:
     """Yield a function to call with each further share of the work that is done."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
     due = time.monotonic() + QUIET_SECONDS
@@ -26,8 +26,10 @@ def progress_bar() -> Iterator[Callable[[float], None]]:
         elif watched and time.monotonic() >= due and find_spec("tqdm"):
             from tqdm import tqdm
 
-            layout = "Reordering: {percentage:3.0f}%|{bar}| {remaining} left"
-            bar = stack.enter_context(tqdm(total=1, initial=done, bar_format=layout, leave=False))
+            layout = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left"
+            bar = stack.enter_context(
+                tqdm(desc=label, total=1, initial=done, bar_format=layout, leave=False)
+            )
 
     with ExitStack() as stack:
         yield advance
