@@ -7,8 +7,8 @@ import pandas as pd
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.confirmatory.arguments import Proximities, Relation, Triangle
-from pandas_mastery.confirmatory.matrices import Blanks
-from pandas_mastery.confirmatory.relations import Inputs, Source, read_inputs
+from pandas_mastery.confirmatory.inputs import Inputs, ProximityArguments, read_inputs
+from pandas_mastery.confirmatory.matrices import BlankRules
 from pandas_mastery.confirmatory.structures import OfVariable
 from pandas_mastery.confirmatory.variables import as_numbers
 from pandas_mastery.errors import MasteryError, require_flag
@@ -59,8 +59,8 @@ def scaling(
     """
     if similarity is not None:
         require_flag("similarity", similarity)
-    source = Source(data, proximity, Blanks(triangle=triangle))
-    inputs = read_inputs(source, [("structure", structure)])
+    given = ProximityArguments(data, proximity, BlankRules(triangle=triangle))
+    inputs = read_inputs(given, [("structure", structure)])
     if inputs.groups.keys is not None:
         raise MasteryError("A scaling is of one group. Pick it with groupby(...).get_group(...).")
     if not 3 <= (n := len(inputs.objects)) <= WORTH_STORING:

@@ -10,14 +10,14 @@ from pandas_mastery.confirmatory.arguments import (
     Relation,
     Triangle,
 )
-from pandas_mastery.confirmatory.matrices import Blanks
+from pandas_mastery.confirmatory.inputs import ProximityArguments, read_inputs
+from pandas_mastery.confirmatory.matrices import BlankRules
 from pandas_mastery.confirmatory.objects import Variable
-from pandas_mastery.confirmatory.relations import Source, read_inputs
-from pandas_mastery.confirmatory.runs import make_plan, run_question
+from pandas_mastery.confirmatory.runs import make_plan, run_procedure
 from pandas_mastery.confirmatory.structures import SquaredDiff
 from pandas_mastery.errors import require_choice
 from pandas_mastery.frames.groups import By
-from pandas_mastery.permutation.outcome import ALTERNATIVES, Question
+from pandas_mastery.permutation.outcome import ALTERNATIVES, Procedure
 from pandas_mastery.permutation.statistics import Geary
 
 
@@ -71,6 +71,8 @@ def contiguity_ratio(
     """
     require_choice("alternative", alternative, ALTERNATIVES)
     plan = make_plan(method, n_resamples, rng)
-    source = Source(data, proximity, Blanks(triangle=triangle), strata, by)
-    inputs = read_inputs(source, [("value", SquaredDiff(value))], profiles=False)
-    return run_question(inputs, Question(Geary, alternative, ("proximity", "value")), plan).tests()
+    given = ProximityArguments(data, proximity, BlankRules(triangle=triangle), strata, by)
+    inputs = read_inputs(given, [("value", SquaredDiff(value))], profiles=False)
+    return run_procedure(
+        inputs, Procedure(Geary, alternative, ("proximity", "value")), plan
+    ).tests()

@@ -13,10 +13,10 @@ from pandas_mastery.confirmatory.arguments import (
     StatisticName,
     Triangle,
 )
-from pandas_mastery.confirmatory.matrices import Blanks
+from pandas_mastery.confirmatory.inputs import ProximityArguments
+from pandas_mastery.confirmatory.matrices import BlankRules
 from pandas_mastery.confirmatory.objects import Variable
-from pandas_mastery.confirmatory.relations import Source
-from pandas_mastery.confirmatory.runs import Choices, make_plan, run_structure
+from pandas_mastery.confirmatory.runs import StatisticArguments, make_plan, run_structure
 from pandas_mastery.frames.groups import By
 
 
@@ -108,9 +108,9 @@ def permutation_test(
            r      z  pvalue method  n_resamples             direction
     0 -0.342 -2.797    0.01  exact          495  higher within groups
     """
-    source = Source(data, proximity, Blanks(missing, triangle), strata, by)
-    choices = Choices(statistic, alternative, control, pairwise, combine)
-    return run_structure(source, structure, choices, make_plan(method, n_resamples, rng)).tests()
+    given = ProximityArguments(data, proximity, BlankRules(missing, triangle), strata, by)
+    choices = StatisticArguments(statistic, alternative, control, pairwise, combine)
+    return run_structure(given, structure, choices, make_plan(method, n_resamples, rng)).tests()
 
 
 def null_distribution(
@@ -150,7 +150,7 @@ def null_distribution(
     >>> len(null), round(float(null["statistic"].quantile(0.95)), 2)
     (875160, 0.16)
     """
-    source = Source(data, proximity, Blanks(missing, triangle), strata, by)
-    choices = Choices(statistic, alternative, control, pairwise, combine)
+    given = ProximityArguments(data, proximity, BlankRules(missing, triangle), strata, by)
+    choices = StatisticArguments(statistic, alternative, control, pairwise, combine)
     plan = make_plan(method, n_resamples, rng, keep_values=True)
-    return run_structure(source, structure, choices, plan).distribution()
+    return run_structure(given, structure, choices, plan).distribution()

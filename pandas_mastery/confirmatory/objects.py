@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Ints
-from pandas_mastery.confirmatory.matrices import Blanks, Names, require_distinct
+from pandas_mastery.confirmatory.matrices import BlankRules, Names, require_distinct
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.columns import find_column, matching
 from pandas_mastery.frames.groups import Index, Series
@@ -30,7 +30,7 @@ class Objects:
     groups: Ints
     taken: frozenset[Hashable]  # columns that say something else, and so are never in a profile
     notes: list[str] = field(default_factory=list)
-    blanks: Blanks = field(default_factory=Blanks)
+    blanks: BlankRules = field(default_factory=BlankRules)
 
     def __len__(self) -> int:
         return len(self.rows)

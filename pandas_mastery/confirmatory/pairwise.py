@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Ints
-from pandas_mastery.confirmatory.relations import Inputs
+from pandas_mastery.confirmatory.inputs import Inputs
 from pandas_mastery.confirmatory.results import Job, Row
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.permutation.comparison import Comparison
-from pandas_mastery.permutation.outcome import Outcome, Question, run_test
+from pandas_mastery.permutation.outcome import Outcome, Procedure, run_test
 from pandas_mastery.permutation.plan import Plan, part_of
 
 _MOST_LABELS = 100  # in a group
 
 
-def pairwise_job(inputs: Inputs, question: Question) -> Job:
+def pairwise_job(inputs: Inputs, procedure: Procedure) -> Job:
     names = inputs.label_names
     rank = pd.Categorical(names).codes
 
@@ -37,7 +37,7 @@ def pairwise_job(inputs: Inputs, question: Question) -> Job:
         plan.require_room(len(couples) * inputs.groups.count)
         plan = replace(plan, progress=part_of(plan.progress, 1 / len(couples)))
         return [
-            Row(run_test(list(_of_labels(ready, a, b)), question, plan), (names[a], names[b]))
+            Row(run_test(list(_of_labels(ready, a, b)), procedure, plan), (names[a], names[b]))
             for a, b in couples
         ]
 

@@ -13,10 +13,10 @@ from pandas_mastery.confirmatory.arguments import (
     Relations,
     Triangle,
 )
-from pandas_mastery.confirmatory.matrices import Blanks
+from pandas_mastery.confirmatory.inputs import ProximityArguments
+from pandas_mastery.confirmatory.matrices import BlankRules
 from pandas_mastery.confirmatory.objects import Variable
-from pandas_mastery.confirmatory.relations import Source
-from pandas_mastery.confirmatory.runs import Choices, make_plan, run_predictors
+from pandas_mastery.confirmatory.runs import StatisticArguments, make_plan, run_predictors
 from pandas_mastery.frames.groups import By
 
 
@@ -72,16 +72,15 @@ def regress(
     --------
     Profiles differ with subgroup. Once that is held constant, a made-up age adds nothing:
 
-    >>> from pandas_mastery.confirmatory import regress
     >>> people = pm.datasets.profiles().assign(age=np.arange(21) % 5 + 7.5)
-    >>> result = regress(people, ["subgroup", "age"], rng=0)
+    >>> result = people.mastery.regress(["subgroup", "age"], rng=0)
     >>> result[["coefficient", "t", "pvalue", "r2"]].round(4)
                coefficient       t  pvalue      r2
     predictor
     subgroup        5.9845  9.3637  0.0002  0.3024
     age            -0.0816 -0.3598  0.7647  0.3024
     """
-    source = Source(data, proximity, Blanks(missing, triangle), strata, by)
-    choices = Choices(statistic, alternative, control, combine=combine)
+    given = ProximityArguments(data, proximity, BlankRules(missing, triangle), strata, by)
+    choices = StatisticArguments(statistic, alternative, control, combine=combine)
     plan = make_plan(method, n_resamples, rng)
-    return run_predictors(source, structures, choices, plan).coefficients()
+    return run_predictors(given, structures, choices, plan).coefficients()

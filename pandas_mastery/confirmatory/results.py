@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats, Ints
-from pandas_mastery.confirmatory.relations import Inputs
+from pandas_mastery.confirmatory.inputs import Inputs
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.permutation.comparison import Comparison
-from pandas_mastery.permutation.outcome import Outcome, Question
+from pandas_mastery.permutation.outcome import Outcome, Procedure
 from pandas_mastery.permutation.pairs import LabelMatches
 from pandas_mastery.permutation.plan import Plan
 from pandas_mastery.permutation.statistics import Geary
@@ -33,7 +33,7 @@ Job: TypeAlias = Callable[[Sequence[Comparison], Plan], list[Row]]  # on groups 
 @dataclass(frozen=True)
 class Results:
     inputs: Inputs
-    question: Question
+    procedure: Procedure
     groups: Sequence[Sequence[Row]]
     combined: bool = False
     key_names: tuple[str, ...] = ()
@@ -43,12 +43,12 @@ class Results:
         return [row for rows in self.groups for row in rows]
 
     def tests(self) -> pd.DataFrame:
-        columns, name = self._figures("n", "r", "cross_product"), self.question.statistic.name
-        if self.question.statistic is Geary:
+        columns, name = self._figures("n", "r", "cross_product"), self.procedure.statistic.name
+        if self.procedure.statistic is Geary:
             columns[name] = self._figures("statistic")["statistic"]
             columns |= self._figures("carroll_chang")
         else:
-            name = f"partial {name}" if len(self.question.names) > 2 else name
+            name = f"partial {name}" if len(self.procedure.names) > 2 else name
             columns["test"] = np.full(len(self._rows), name)
             columns |= self._figures("statistic")
         columns |= self._figures("null_sd", "z", "pvalue")
@@ -92,7 +92,7 @@ class Results:
 
     def _direction(self, row: Row) -> str:
         """Which way the proximities lean, in words that no sign convention affects."""
-        outcome, whole, statistic = row.outcome, self.inputs.whole, self.question.statistic
+        outcome, whole, statistic = row.outcome, self.inputs.whole, self.procedure.statistic
         structure = whole.matrices[row.matrix]
         if not outcome.lean:
             return ""
@@ -107,9 +107,9 @@ class Results:
 
     def _note(self, row: Row) -> str:
         outcome, notes = row.outcome, [row.outcome.note]
-        alternative = self.question.alternative
+        alternative = self.procedure.alternative
         against = {"greater": -outcome.z, "less": outcome.z}.get(alternative, 0)
-        if against > _CLEAR_Z and self.question.statistic.usual_alternative != alternative:
+        if against > _CLEAR_Z and self.procedure.statistic.usual_alternative != alternative:
             other = "less" if alternative == "greater" else "greater"
             notes.append(
                 f"The result points the other way ({self._direction(row)}), which is the "

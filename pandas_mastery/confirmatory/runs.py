@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pandas_mastery.arrays import Seed
+from pandas_mastery.confirmatory.inputs import Inputs, ProximityArguments, read_inputs
 from pandas_mastery.confirmatory.pairwise import pairwise_job
 from pandas_mastery.confirmatory.recipes import by_name
-from pandas_mastery.confirmatory.relations import Inputs, Source, read_inputs
 from pandas_mastery.confirmatory.results import Job, Results, Row
 from pandas_mastery.confirmatory.structures import Grouping, OfVariable
 from pandas_mastery.errors import (
@@ -23,7 +23,7 @@ from pandas_mastery.permutation import statistics
 from pandas_mastery.permutation.comparison import Comparison
 from pandas_mastery.permutation.outcome import (
     ALTERNATIVES,
-    Question,
+    Procedure,
     run_regression,
     run_test,
 )
@@ -40,7 +40,7 @@ _NOT_A_LIST = "A value for each object goes in a Series or an array, not a list.
 
 
 @dataclass(frozen=True)
-class Choices:
+class StatisticArguments:
     """What a call says about the test."""
 
     statistic: str | None
@@ -68,15 +68,17 @@ def make_plan(method: str, n_resamples: int, rng: Seed, *, keep_values: bool = F
     return plan
 
 
-def run_structure(source: Source, structure: object, choices: Choices, plan: Plan) -> Results:
+def run_structure(
+    given: ProximityArguments, structure: object, choices: StatisticArguments, plan: Plan
+) -> Results:
     require_choice("statistic", choices.statistic, [*_STATISTICS, None])
     controls = _named(choices.control, "control", "control")
-    partial = "control=" if controls else "missing='omit'" if source.blanks.omit else ""
+    partial = "control=" if controls else "missing='omit'" if given.blanks.omit else ""
     kind = _STATISTICS.get(choices.statistic or "")
     if partial:
         _require_correlation(partial, kind, plan)
     of_groups = choices.pairwise or (kind is not None and kind.compares_groups)
-    inputs = read_inputs(source, [("structure", structure), *controls.values()], labelled=of_groups)
+    inputs = read_inputs(given, [("structure", structure), *controls.values()], labelled=of_groups)
     labelled = isinstance(inputs.whole.structure, LabelMatches)
     if of_groups and not labelled:
         asked = "pairwise=True" if choices.pairwise else f"statistic={choices.statistic!r}"
@@ -90,39 +92,43 @@ def run_structure(source: Source, structure: object, choices: Choices, plan: Pla
     if issubclass(kind, statistics.Permanova):
         _require_distances(inputs.whole.proximity, kind.name)
     alternative = choices.alternative or kind.usual_alternative
-    question = Question(
-        kind, alternative, ("proximity", "structure", *controls), source.blanks.omit
+    procedure = Procedure(
+        kind, alternative, ("proximity", "structure", *controls), given.blanks.omit
     )
     if choices.pairwise:
-        rows = run_groups(inputs, pairwise_job(inputs, question), plan, choices.combine)
-        return Results(inputs, question, rows, choices.combine, ("first", "second"))
-    return run_question(inputs, question, plan, choices.combine)
+        rows = run_groups(inputs, pairwise_job(inputs, procedure), plan, choices.combine)
+        return Results(inputs, procedure, rows, choices.combine, ("first", "second"))
+    return run_procedure(inputs, procedure, plan, choices.combine)
 
 
-def run_question(inputs: Inputs, question: Question, plan: Plan, combine: bool = False) -> Results:
+def run_procedure(
+    inputs: Inputs, procedure: Procedure, plan: Plan, combine: bool = False
+) -> Results:
     def job(groups: Sequence[Comparison], plan: Plan) -> list[Row]:
-        return [Row(run_test(groups, question, plan))]
+        return [Row(run_test(groups, procedure, plan))]
 
-    return Results(inputs, question, run_groups(inputs, job, plan, combine), combine)
+    return Results(inputs, procedure, run_groups(inputs, job, plan, combine), combine)
 
 
-def run_predictors(source: Source, structures: object, choices: Choices, plan: Plan) -> Results:
+def run_predictors(
+    given: ProximityArguments, structures: object, choices: StatisticArguments, plan: Plan
+) -> Results:
     require_choice("statistic", choices.statistic, _CORRELATIONS)
     kind = _CORRELATIONS[choices.statistic or ""]
     _require_correlation("regress", kind, plan)
     keys = [key for key, _ in by_name(structures, "structures")]
     named = _named(structures, "structures", "predictor")
     named |= _named(choices.control, "control", "control")
-    inputs = read_inputs(source, list(named.values()))
+    inputs = read_inputs(given, list(named.values()))
     alternative = choices.alternative or kind.usual_alternative
-    question = Question(kind, alternative, ("proximity", *named), source.blanks.omit)
+    procedure = Procedure(kind, alternative, ("proximity", *named), given.blanks.omit)
 
     def job(groups: Sequence[Comparison], plan: Plan) -> list[Row]:
-        outcomes = run_regression(groups, question, plan, tested=len(keys))
+        outcomes = run_regression(groups, procedure, plan, tested=len(keys))
         return [Row(outcome, (keys[k],), matrix=k + 1) for k, outcome in enumerate(outcomes)]
 
     rows = run_groups(inputs, job, plan, choices.combine)
-    return Results(inputs, question, rows, choices.combine, ("predictor",))
+    return Results(inputs, procedure, rows, choices.combine, ("predictor",))
 
 
 def run_groups(inputs: Inputs, job: Job, plan: Plan, combine: bool) -> list[list[Row]]:

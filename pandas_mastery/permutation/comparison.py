@@ -114,7 +114,7 @@ def overall_r(groups: Sequence[Comparison]) -> float:
         apart = means - counts @ means / counts.sum()
         apart[np.abs(apart) <= LAST_BITS * np.abs(means)] = 0
         scatter = sum((group.scatter for group in groups), (apart.T * counts) @ apart)
-    r = float(scatter[0, 1] / np.sqrt(scatter[0, 0] * scatter[1, 1]))
+    r = float(scatter[0, 1] / math.sqrt(scatter[0, 0]) / math.sqrt(scatter[1, 1]))
     return min(max(r, -1.0), 1.0)
 
 

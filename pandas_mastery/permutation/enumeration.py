@@ -29,7 +29,7 @@ def log_arrangements(classes: Array, strata: Ints | None) -> float:
 
 
 def _log_factorials(sizes: Ints) -> float:
-    return math.fsum(map(math.lgamma, (sizes[sizes > 1] + 1).tolist()))
+    return math.fsum(math.lgamma(size + 1) for size in sizes.tolist() if size > 1)
 
 
 def enumerate_all(classes: Array, strata: Ints | None) -> Blocks:

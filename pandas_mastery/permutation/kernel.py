@@ -12,7 +12,7 @@ import numpy as np
 from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.permutation import diagonals, edges
 from pandas_mastery.permutation.pairs import Pairs
-from pandas_mastery.permutation.pairs.base import SMALL, strips
+from pandas_mastery.permutation.pairs.base import TINY, strips
 from pandas_mastery.permutation.pairs.sums import inner
 from pandas_mastery.permutation.threads import Progress, spread
 
@@ -52,7 +52,9 @@ def products(
 def observed_products(first: Sequence[Pairs], second: Sequence[Pairs]) -> Floats:
     """The same sums with no reordering, for which the matrices can be read a strip at a time."""
     n, symmetric = first[0].n, all(pairs.symmetric for pairs in (*first, *second))
-    if n > SMALL and by_edges(first, second, 1, 1):
+    if n <= TINY:
+        return np.array([[inner(q.whole, c.whole) for c in second] for q in first])
+    if by_edges(first, second, 1, 1):
         unmoved = np.arange(n)[None]
         return products(first, second, unmoved, unmoved)[..., 0]
 

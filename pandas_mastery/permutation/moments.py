@@ -30,11 +30,13 @@ def variance(first: Pairs, second: Pairs) -> float:
 
 def _two_entry_sums(pairs: Pairs) -> list[float]:
     """Over distinct indices: ij ij, ij ji, ij ik, ji ki, ij jk, ij ki and ij kl."""
-    sums = pairs.sums.centred()
-    same, mutual = sums.squares, sums.mutual
-    outward = inner(sums.rows, sums.rows) - same
-    inward = inner(sums.columns, sums.columns) - same
-    chained = inner(sums.rows, sums.columns) - mutual
+    sums = pairs.sums
+    same, mutual = sums.squares - sums.excess, sums.mutual - sums.excess
+    rows = sums.rows - sums.total / pairs.n
+    outward = inward = chained = inner(rows, rows) - same
+    if not pairs.symmetric:
+        columns = sums.columns - sums.total / pairs.n
+        inward, chained = inner(columns, columns) - same, inner(rows, columns) - mutual
     touching = [same, mutual, outward, inward, chained, chained]
     # Centred entries sum to 0, and so do the products of all pairs of them.
     return [value / same for value in [*touching, -math.fsum(touching)]]

@@ -47,7 +47,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Question:
+class Procedure:
     """What to test. `names` are for the notes: one for each matrix, the proximity first."""
 
     statistic: type[Statistic]
@@ -57,27 +57,27 @@ class Question:
 
 
 @np.errstate(all="ignore")
-def run_test(groups: Sequence[Comparison], question: Question, plan: Plan) -> Outcome:
+def run_test(groups: Sequence[Comparison], procedure: Procedure, plan: Plan) -> Outcome:
     """Test the structure, over all the groups at once and with any further matrices held fixed."""
     outcome = Outcome(sum(group.n for group in groups))
     if outcome.n < 3:
         return replace(outcome, note=_TOO_FEW)
     given = [group.prepared() for group in groups]
-    if len(question.names) > 2 or (question.omit and any(g.has_blanks for g in given)):
-        return run_regression(given, question, plan, tested=1)[0]
-    tested = SimpleCorrelation([question.statistic.matrices(group) for group in given])
+    if len(procedure.names) > 2 or (procedure.omit and any(g.has_blanks for g in given)):
+        return run_regression(given, procedure, plan, tested=1)[0]
+    tested = SimpleCorrelation([procedure.statistic.matrices(group) for group in given])
     work = schedule(tested.crossings, plan)
-    if note := _why_undefined(given, question):
+    if note := _why_undefined(given, procedure):
         return replace(outcome, note=note)
     outcome.r, outcome.cross_product = overall_r(given), cross_product(given)
-    for side, name in enumerate(question.names):
+    for side, name in enumerate(procedure.names):
         if not any(group.matrices[side].variation for group in given):
             return replace(outcome, note=_why_constant(name, len(given) > 1))
-    statistic = question.statistic(tested)
+    statistic = procedure.statistic(tested)
     if tested.scale == 0:
         return replace(outcome, note=statistic.why_flat)
     [reference] = reference_distributions(tested, work, statistic.curve)
-    _report(outcome, tested.observed[0], reference, question.alternative, statistic)
+    _report(outcome, tested.observed[0], reference, procedure.alternative, statistic)
     if isinstance(statistic, Geary):
         outcome.carroll_chang = statistic.carroll_chang
     if isinstance(statistic, Dispersion):
@@ -87,20 +87,22 @@ def run_test(groups: Sequence[Comparison], question: Question, plan: Plan) -> Ou
 
 @np.errstate(all="ignore")
 def run_regression(
-    groups: Sequence[Comparison], question: Question, plan: Plan, tested: int
+    groups: Sequence[Comparison], procedure: Procedure, plan: Plan, tested: int
 ) -> list[Outcome]:
     """Test each of the first `tested` predictors, with all the others held fixed."""
     shared = Outcome(sum(group.n for group in groups))
     if shared.n < 3:
         return [replace(shared, note=_TOO_FEW) for _ in range(tested)]
     given = [group.prepared() for group in groups]
-    used = [question.statistic.matrices(group) for group in given]
-    if note := _why_undefined(given, question):
+    used = [procedure.statistic.matrices(group) for group in given]
+    if note := _why_undefined(given, procedure):
         return [replace(shared, note=note) for _ in range(tested)]
     fit, incomplete = LeastSquares(used), any(group.has_blanks for group in given)
     shared.r, shared.cross_product = overall_r(given), cross_product(given)
     shared.r2 = 1 - fit.unexplained(0, fit.predictors) if fit.varies[0] else math.nan
-    outcomes = {p: replace(shared, note=_why_unfit(fit, p, question)) for p in range(1, tested + 1)}
+    outcomes = {
+        p: replace(shared, note=_why_unfit(fit, p, procedure)) for p in range(1, tested + 1)
+    }
     sound = [p for p, outcome in outcomes.items() if not outcome.note]
     correlations: list[PartialCorrelations] = []
     if incomplete:
@@ -115,7 +117,7 @@ def run_regression(
         ):
             outcome = outcomes[p]
             outcome.coefficient, outcome.t = fit.coefficient(p), fit.t(p)
-            _report(outcome, r, reference, question.alternative)
+            _report(outcome, r, reference, procedure.alternative)
             if incomplete:
                 outcome.note = f"{outcome.note} {_count_blanks(given)}".strip()
     return list(outcomes.values())
@@ -158,10 +160,10 @@ def _report(
     outcome.note = " ".join(notes)
 
 
-def _why_undefined(given: Sequence[Comparison], question: Question) -> str:
+def _why_undefined(given: Sequence[Comparison], procedure: Procedure) -> str:
     for group in given:
-        for name, pairs in zip(question.names, group.matrices, strict=True):
-            if question.omit and pairs.has_blanks:
+        for name, pairs in zip(procedure.names, group.matrices, strict=True):
+            if procedure.omit and pairs.has_blanks:
                 pairs = Derived([pairs], lambda entries: np.where(np.isnan(entries), 0, entries))
             if not pairs.sums.squares < 1e280:
                 cause = "the metric or transform gives no finite number there"
@@ -174,15 +176,15 @@ def _why_constant(name: str, combined: bool) -> str:
     return f"The {name} is the same for every {pair}, so there is nothing to test."
 
 
-def _why_unfit(fit: LeastSquares, predictor: int, question: Question) -> str:
+def _why_unfit(fit: LeastSquares, predictor: int, procedure: Procedure) -> str:
     if fit.freedom < 1:
         return "There are too few complete pairs for a test."
     for variable, left in zip((0, predictor), fit.shares_left(predictor), strict=True):
         if not fit.varies[variable]:
-            return _why_constant(question.names[variable], fit.intercepts > 1)
+            return _why_constant(procedure.names[variable], fit.intercepts > 1)
         if not left:
             return (
-                f"The {question.names[variable]} follows exactly from what is held constant, so "
+                f"The {procedure.names[variable]} follows exactly from what is held constant, so "
                 "there is nothing left to test."
             )
     return ""

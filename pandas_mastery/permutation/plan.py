@@ -10,7 +10,7 @@ from pandas_mastery.arrays import Floats, Seed
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.permutation import diagonals, enumeration, kernel, sampling
 from pandas_mastery.permutation.correlation import Crossing
-from pandas_mastery.permutation.pairs.base import joint_classes, require_storable
+from pandas_mastery.permutation.pairs.base import TINY, joint_classes, require_storable
 from pandas_mastery.permutation.threads import Progress
 
 METHODS = ("auto", "exact", "monte-carlo", "moments")
@@ -42,7 +42,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Arrangements:
     """The arrangements of one group: all of them, or a grid that begins with the observed one."""
 
     crossing: Crossing
@@ -73,7 +73,7 @@ class Schedule:
     plan: Plan
     method: str
     count: int  # of the arrangements to visit; for "moments", of those that exist
-    grids: Sequence[Grid] = ()
+    grids: Sequence[Arrangements] = ()
     generator: np.random.Generator | None = None
 
     def terms(self) -> Iterator[Floats]:
@@ -104,7 +104,7 @@ def schedule(crossings: Sequence[Crossing], plan: Plan) -> Schedule:
     most = plan.most
     if len(crossings) > 1:  # every arrangement's terms are held until the last group is done
         most = MOST_KEPT // len(crossings[0].first) // len(crossings[0].second)
-    if plan.method != "monte-carlo":
+    if plan.method != "monte-carlo" and not (plan.method == "auto" and _too_many(crossings, plan)):
         everything = [_enumerated(crossing) for crossing in crossings]
         log_count = math.fsum(log for log, _ in everything)
         count = round(math.exp(min(log_count, 700)))
@@ -122,7 +122,20 @@ def schedule(crossings: Sequence[Crossing], plan: Plan) -> Schedule:
     return Schedule(plan, "monte-carlo", count, grids, generator)
 
 
-def _enumerated(crossing: Crossing) -> tuple[float, Grid]:
+def _too_many(crossings: Sequence[Crossing], plan: Plan) -> bool:
+    """Whether even a low count of the arrangements is past `n_resamples`."""
+    log_count = 0.0
+    for crossing in crossings:
+        log_count += min(
+            enumeration.log_arrangements(side[0].rough_classes(), crossing.strata)
+            for side in (crossing.first, crossing.second)
+        )
+        if log_count > math.log(plan.n_resamples + 1):
+            return True
+    return False
+
+
+def _enumerated(crossing: Crossing) -> tuple[float, Arrangements]:
     """Arrange whichever side has fewer distinct arrangements. Their logarithm comes first."""
     classes = joint_classes(crossing.second), joint_classes(crossing.first)
     logs = [enumeration.log_arrangements(side, crossing.strata) for side in classes]
@@ -130,29 +143,29 @@ def _enumerated(crossing: Crossing) -> tuple[float, Grid]:
     blocks = enumeration.enumerate_all(classes[simpler], crossing.strata)
     if simpler:
         blocks = ((right, left) for left, right in blocks)
-    return min(logs), Grid(crossing, round(math.exp(min(*logs, 700))), blocks)
+    return min(logs), Arrangements(crossing, round(math.exp(min(*logs, 700))), blocks)
 
 
-def _sampled(crossing: Crossing, count: int, generator: np.random.Generator) -> Grid:
+def _sampled(crossing: Crossing, count: int, generator: np.random.Generator) -> Arrangements:
     """Use shifts unless they would cross strata, or a sparse matrix is quicker without them."""
     first, second, n = crossing.first, crossing.second, crossing.n
-    sparse = kernel.by_edges(first, second, 100, 100)
-    row, column, _ = (1.0, 1.0, 0.0) if sparse else diagonals.unit_costs(first, second, False)
-    shape = sampling.grid_shape(count, (row, column, row + column))
-    shifted = False
-    if crossing.strata is None:
-        smaller = sampling.grid_shape(-(-count // n), diagonals.unit_costs(first, second, True))
-        shifted = not sparse or diagonals.cost(
-            first, second, *smaller, True
-        ) < kernel.unshifted_cost(first, second, *shape)
-        shape = smaller if shifted else shape
+    plain = sampling.grid_shape(count, (1.0, 1.0, 2.0))
+    sparse = n > TINY and kernel.by_edges(first, second, *plain)
+    shape = sampling.grid_shape(-(-count // n), diagonals.unit_costs(first, second, True))
+    shifted = crossing.strata is None
+    if shifted and sparse:
+        by_shifts = diagonals.cost(first, second, *shape, True)
+        shifted = by_shifts < kernel.unshifted_cost(first, second, *plain)
+    if not shifted:
+        row, column, _ = diagonals.unit_costs(first, second, False)
+        shape = plain if sparse else sampling.grid_shape(count, (row, column, row + column))
     if sum(shape) * n > _MOST_ORDER_ENTRIES:
         raise MasteryError(
             f"The random orders of {n:,} objects would take {sum(shape) * n * 4 / 1e9:,.0f} GB. "
             "Lower n_resamples: a quarter as many take half the memory."
         )
     blocks = (sampling.draw(shape, n, crossing.strata, generator) for _ in range(1))
-    return Grid(crossing, math.prod(shape) * (n if shifted else 1), blocks, shifted)
+    return Arrangements(crossing, math.prod(shape) * (n if shifted else 1), blocks, shifted)
 
 
 def _require_moments(crossings: Sequence[Crossing]) -> None:

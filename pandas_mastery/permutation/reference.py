@@ -32,7 +32,7 @@ class Reference:
 
 
 @dataclass
-class _Tally:
+class _Tails:
     """Counts and sums of one r's values, as gaps from the observed one."""
 
     observed: float
@@ -74,29 +74,32 @@ def reference_distributions(
         if work.method == "moments":
             return [_from_moments(correlation, work, curve)]
         variance = None if curve else correlation.moment(2)
-    tallies = [
-        _Tally(observed, tolerance, curve, work.plan.keep_values, variance is None)
+    counters = [
+        _Tails(observed, tolerance, curve, work.plan.keep_values, variance is None)
         for observed, tolerance in zip(correlation.observed, correlation.tolerances, strict=True)
     ]
     sampled = work.method == "monte-carlo"
     for block, terms in enumerate(work.terms()):
-        for tally, r in zip(tallies, correlation.from_terms(terms), strict=True):
+        for counter, r in zip(counters, correlation.from_terms(terms), strict=True):
             if sampled and not block:
-                r[0] = tally.observed
-            tally.add(r)
+                r[0] = counter.observed
+            counter.add(r)
     draws, references = work.count - sampled, []
-    for tally in tallies:
-        shift = tally.total / draws
-        mean, sd = tally.origin + shift, math.sqrt(max(tally.squares / draws - shift * shift, 0))
+    for counter in counters:
+        shift = counter.total / draws
+        mean, sd = (
+            counter.origin + shift,
+            math.sqrt(max(counter.squares / draws - shift * shift, 0)),
+        )
         if variance is not None:
             mean, sd = 0.0, math.sqrt(variance)
-        elif tally.below == tally.above == work.count:
+        elif counter.below == counter.above == work.count:
             sd = 0.0
         elif sd == 0:  # the few draws were all alike, and not the observed value
             sd = math.nan
-        tails = tally.below / work.count, tally.above / work.count
+        tails = counter.below / work.count, counter.above / work.count
         references.append(
-            Reference(work.method, draws, mean, sd, *tails, np.concatenate(tally.kept))
+            Reference(work.method, draws, mean, sd, *tails, np.concatenate(counter.kept))
         )
     return references
 

@@ -9,7 +9,7 @@ import numpy as np
 from pandas_mastery.arrays import Floats
 from pandas_mastery.permutation.comparison import Comparison
 from pandas_mastery.permutation.correlation import SimpleCorrelation
-from pandas_mastery.permutation.pairs import Derived, Gaps, Pairs, ranked
+from pandas_mastery.permutation.pairs import Derived, Gaps, Pairs, WeightedMatches, ranked
 from pandas_mastery.permutation.pairs.ties import LAST_BITS
 
 Curve: TypeAlias = Callable[[Floats], Floats]
@@ -78,7 +78,7 @@ class Mrpp(Statistic):
     def matrices(given: Comparison) -> Comparison:
         labels = given.labels
         weights = 1 / np.maximum(labels.sizes - 1, 1)
-        return Comparison([given.proximity, labels.weighted(weights)], given.strata)
+        return Comparison([given.proximity, WeightedMatches(labels, weights)], given.strata)
 
     @property
     def slope(self) -> float:
@@ -160,4 +160,4 @@ def _squared(distances: Pairs) -> Pairs:
 
 def _within_groups(squares: Pairs, given: Comparison) -> Comparison:
     labels = given.labels
-    return Comparison([squares, labels.weighted(1 / labels.sizes)], given.strata)
+    return Comparison([squares, WeightedMatches(labels, 1 / labels.sizes)], given.strata)

@@ -17,10 +17,10 @@ from pandas_mastery.confirmatory.arguments import (
     Triangle,
 )
 from pandas_mastery.confirmatory.configuration import scaling
-from pandas_mastery.confirmatory.matrices import Blanks
+from pandas_mastery.confirmatory.inputs import ProximityArguments
+from pandas_mastery.confirmatory.matrices import BlankRules
 from pandas_mastery.confirmatory.objects import Variable
-from pandas_mastery.confirmatory.relations import Source
-from pandas_mastery.confirmatory.runs import Choices, make_plan, run_structure
+from pandas_mastery.confirmatory.runs import StatisticArguments, make_plan, run_structure
 from pandas_mastery.confirmatory.structures import names_of
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.groups import By
@@ -95,10 +95,10 @@ def permutation(
         require_one(data)
         if by is not None:
             raise MasteryError("The plot is of one test. Add combine=True, or pick one group.")
-    source = Source(data, proximity, Blanks(missing, triangle), strata, by)
-    choices = Choices(statistic, alternative, control, combine=combine)
+    given = ProximityArguments(data, proximity, BlankRules(missing, triangle), strata, by)
+    choices = StatisticArguments(statistic, alternative, control, combine=combine)
     run = run_structure(
-        source, structure, choices, make_plan(method, n_resamples, rng, keep_values=True)
+        given, structure, choices, make_plan(method, n_resamples, rng, keep_values=True)
     )
     result, null = run.tests().iloc[0], run.distribution()["statistic"].to_numpy()
     if np.isnan(result["statistic"]) or not np.isfinite(null).all():
@@ -111,7 +111,7 @@ def permutation(
     ax.set_title(
         f"Permutation test: {plain(result['direction']) or 'no direction'}\n"
         f"Observed {result['statistic']:.3g}, p = {result['pvalue']:.2g} "
-        f"({run.question.alternative})"
+        f"({run.procedure.alternative})"
     )
     ax.set(xlabel=_AXIS_LABELS[result["test"]], ylabel="Share of arrangements")
     ax.margins(y=0.2)

@@ -12,7 +12,6 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
-from pandas_mastery.confirmatory import regress
 from tests.benchmarks.report import duration, peak_memory, print_head, print_row
 
 # 211, 503 and 2,003 are prime, and 1,234 is twice a prime: such sizes are the slowest to transform.
@@ -110,7 +109,7 @@ def feature_calls():
     for work, call in {
         "two matrices": both,
         "one control": partial(both, control=others[0]),
-        "three predictors": partial(regress, first, [second, *others]),
+        "three predictors": partial(pm.regress, first, [second, *others]),
         "5% of pairs blank": partial(test, blanked, second, missing="omit"),
         "Spearman": partial(both, statistic="spearman"),
         "strata of 10": partial(both, strata=np.arange(n) // 10),

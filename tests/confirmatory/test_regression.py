@@ -10,7 +10,6 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 import pandas_mastery as pm
-from pandas_mastery.confirmatory import regress
 from tests.permutation.brute_force import all_orders
 
 
@@ -59,7 +58,7 @@ def test_every_figure_equals_least_squares_on_every_order(predictors, blanks, ro
     if blanks:
         y[0, 2] = xs[0][3, 1] = xs[-1][2, 4] = np.nan
     keywords = {"missing": "omit", "alternative": "greater", "by": rooms, "combine": True}
-    table = regress(y, xs, **keywords)
+    table = pm.regress(y, xs, **keywords)
     assert ("Blank pairs left out" in table["note"][0]) == blanks
     for k, row in table.iterrows():
         others = xs[:k] + xs[k + 1 :]
@@ -119,8 +118,8 @@ def test_builders_and_networks_give_what_their_matrices_give(people):
         "age": pm.abs_diff("age"),
     }
     stored = {name: builder.matrix(people) for name, builder in predictors.items()}
-    lazily = regress(people, predictors, proximity=friends, rng=0)
-    plainly = regress(friends.matrix(people), stored, rng=0)
+    lazily = pm.regress(people, predictors, proximity=friends, rng=0)
+    plainly = pm.regress(friends.matrix(people), stored, rng=0)
     figures = ["coefficient", "t", "r2"]
     assert_frame_equal(lazily[figures], plainly[figures])
     np.testing.assert_allclose(lazily["pvalue"], plainly["pvalue"], atol=0.05)
@@ -128,27 +127,27 @@ def test_builders_and_networks_give_what_their_matrices_give(people):
 
 def test_predictors_are_named_by_key_or_column_and_rows_by_group(people):
     near = {"proximity": pm.abs_diff("age"), "n_resamples": 99, "rng": 0}
-    table = regress(people, ["room", pm.same("street")], by="wing", **near)
+    table = pm.regress(people, ["room", pm.same("street")], by="wing", **near)
     assert table.index.names == ["wing", "predictor"]
     assert table.index.tolist() == [(w, name) for w in (0, 1) for name in ("room", "street")]
-    alone = regress(people[people["wing"] == 1], {"room": "room"}, control="street", **near)
+    alone = pm.regress(people[people["wing"] == 1], {"room": "room"}, control="street", **near)
     assert alone["t"]["room"] == pytest.approx(table["t"][1, "room"])
-    flat = regress(people.groupby("wing", as_index=False), ["room"], **near)
+    flat = pm.regress(people.groupby("wing", as_index=False), ["room"], **near)
     assert flat.columns[:2].tolist() == ["wing", "predictor"]
 
 
 def test_a_predictor_that_adds_nothing_gets_a_note_and_spoils_no_other():
     y, x, z = matrices(3, 9)
-    table = regress(y, {"x": x, "z": z, "twice": 2 * z + 0.1, "flat": np.ones((9, 9))}, rng=0)
+    table = pm.regress(y, {"x": x, "z": z, "twice": 2 * z + 0.1, "flat": np.ones((9, 9))}, rng=0)
     assert table["pvalue"].isna().tolist() == [False, True, True, True]
     assert "'twice' follows exactly" in table["note"]["twice"]
     assert "'flat' is the same for every pair" in table["note"]["flat"]
-    assert table["t"]["x"] == pytest.approx(regress(y, [x, z])["t"][0])
+    assert table["t"]["x"] == pytest.approx(pm.regress(y, [x, z])["t"][0])
 
 
 def test_a_perfect_fit_has_an_infinite_t_and_the_least_p_value():
     x, z = matrices(2, 6)
-    table = regress(x - 3 * z, [x, z])
+    table = pm.regress(x - 3 * z, [x, z])
     assert table["t"].tolist() == [np.inf, -np.inf]
     assert table["pvalue"].tolist() == pytest.approx([2 / 720] * 2)
     assert table["r2"].tolist() == [1, 1]

@@ -79,9 +79,13 @@ def test_sums_subsets_and_ranks_are_those_of_the_plain_matrix(kind, monkeypatch)
         [made.mean, made.variation**2], [plain[off].mean(), plain[off].var() * off.sum()]
     )
     centred = (plain - plain[off].mean()) * off
-    np.testing.assert_allclose(made.sign * made.sums.centred().rows, centred.sum(axis=1), atol=1e-9)
-    np.testing.assert_allclose(made.sign * made.sums.centred().columns, centred.sum(0), atol=1e-9)
-    assert made.sums.centred().mutual == pytest.approx((centred * centred.T).sum())
+    np.testing.assert_allclose(
+        made.sign * (made.sums.rows - made.sums.total / 70), centred.sum(axis=1), atol=1e-9
+    )
+    np.testing.assert_allclose(
+        made.sign * (made.sums.columns - made.sums.total / 70), centred.sum(0), atol=1e-9
+    )
+    assert made.sums.mutual - made.sums.excess == pytest.approx((centred * centred.T).sum())
     some = np.array([9, 2, 14, 5])
     np.testing.assert_allclose(made.subset(some).matrix(), plain[np.ix_(some, some)])
     assert np.corrcoef(pairs.ranked(made).matrix()[off], rankdata(plain[off]))[

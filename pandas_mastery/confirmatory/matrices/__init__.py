@@ -7,7 +7,7 @@ knows a triangle that is written as one column, and `reading` checks the cells.
 from pandas_mastery.confirmatory.matrices.layout import Names, holds_matrix, require_distinct
 from pandas_mastery.confirmatory.matrices.reading import (
     LARGEST,
-    Blanks,
+    BlankRules,
     Matrix,
     read_matrix,
     read_sparse,
@@ -15,7 +15,7 @@ from pandas_mastery.confirmatory.matrices.reading import (
 
 __all__ = [
     "LARGEST",
-    "Blanks",
+    "BlankRules",
     "Matrix",
     "Names",
     "holds_matrix",

@@ -19,7 +19,7 @@ LARGEST = 1e60  # beyond this, fourth powers would overflow
 
 
 @dataclass(frozen=True)
-class Blanks:
+class BlankRules:
     """What the caller said about cells that may stand for no value."""
 
     missing: str | None = None
@@ -62,7 +62,7 @@ class Matrix:
     rows: Ints  # where the objects are in the frame
     notes: tuple[str, ...] = ()
 
-    def unpadded(self, what: str, blanks: Blanks) -> "Matrix":
+    def unpadded(self, what: str, blanks: BlankRules) -> "Matrix":
         """Settle whether a triangle of zeros is padding."""
         values = self.values
         if np.any(np.abs(values[:1, 1:] * values[1:, :1].T) > 0):
@@ -115,7 +115,7 @@ def read_matrix(
     return Matrix(values, labels, rows, tuple(notes))
 
 
-def read_sparse(given: Any, what: str, blanks: Blanks) -> tuple[Array, Array, Floats]:
+def read_sparse(given: Any, what: str, blanks: BlankRules) -> tuple[Array, Array, Floats]:
     """Return the rows, columns and weights of a SciPy sparse matrix, without its diagonal."""
     n, listed = given.shape[0], given.tocoo()
     kept = (listed.row != listed.col) & (listed.data != 0)

@@ -4,7 +4,7 @@ from pandas_mastery.permutation.pairs.base import Pairs
 from pandas_mastery.permutation.pairs.dense import Dense
 from pandas_mastery.permutation.pairs.derived import Derived
 from pandas_mastery.permutation.pairs.distances import Distances
-from pandas_mastery.permutation.pairs.labels import LabelMatches
+from pandas_mastery.permutation.pairs.labels import LabelMatches, WeightedMatches
 from pandas_mastery.permutation.pairs.network import Network
 from pandas_mastery.permutation.pairs.ranks import ranked
 from pandas_mastery.permutation.pairs.variable import Gaps, TransformedGaps
@@ -18,5 +18,6 @@ __all__ = [
     "Network",
     "Pairs",
     "TransformedGaps",
+    "WeightedMatches",
     "ranked",
 ]

@@ -17,6 +17,7 @@ from pandas_mastery.permutation.threads import spread
 WORTH_STORING = 4096  # objects; up to here a matrix that is costly to compute is kept (134 MB)
 MOST_STORED = 10_000
 SMALL = 256  # objects; up to here a matrix is searched for interchangeable objects
+TINY = 100  # objects; up to here a pass takes less time than planning it
 IN_CACHE = 2**16  # entries
 
 
@@ -72,6 +73,13 @@ class Pairs(ABC):
         self.look_up(left[:, None], right[None], entries)
         return entries
 
+    @cached_property
+    def whole(self) -> Floats:
+        """All the held entries of a tiny matrix, with zeros on the diagonal."""
+        entries = self.block(slice(None), slice(None))
+        entries.flat[:: self.n + 1] = 0
+        return entries
+
     def prepared(self) -> "Pairs":
         """The same matrix in the form that is quickest to reorder."""
         return self
@@ -88,6 +96,10 @@ class Pairs(ABC):
     def classes(self) -> Array:
         """One number, below n, for objects that can be swapped without changing the matrix."""
         return np.unique(self.keys, return_inverse=True)[1]
+
+    def rough_classes(self) -> Array:
+        """Classes that are quick to find, and may join objects that cannot be swapped."""
+        return self.classes()
 
     def matrix(self) -> Floats:
         """A new array of the true entries, with zeros on the diagonal."""
@@ -125,6 +137,8 @@ class Pairs(ABC):
     def _add_up(self) -> Sums:
         """A strip has the pairs of its own objects, and of those with all that come later."""
         symmetric = self.symmetric
+        if symmetric and self.n <= TINY:
+            return Sums.of_symmetric(self.whole.sum(axis=1), inner(self.whole, self.whole))
 
         def add_strip(own: slice) -> tuple[Floats, Floats, float, float]:
             onward, height = slice(own.start, None), own.stop - own.start

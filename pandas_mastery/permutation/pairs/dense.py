@@ -28,9 +28,8 @@ class Dense(Pairs):
     @cached_property
     def offset(self) -> float:
         # A typical entry centres the matrix well enough and, unlike the mean, keeps whole numbers.
-        neighbours = self.values.diagonal(1)
-        neighbours = np.sort(neighbours[np.isfinite(neighbours)])
-        return float(neighbours[len(neighbours) // 2]) if len(neighbours) else 0.0
+        neighbours = sorted(filter(math.isfinite, self.values.diagonal(1).tolist()))
+        return float(neighbours[len(neighbours) // 2]) if neighbours else 0.0
 
     @property
     def symmetric(self) -> bool:
@@ -78,10 +77,12 @@ class Dense(Pairs):
         return full
 
     def classes(self) -> Array:
-        if self.n > SMALL or not math.isfinite(self.norm):
-            return self.keys
-        slack = LAST_BITS * self.norm / self.n
-        candidates = tie_classes(self.sums.rows, self.n * slack)
+        candidates = self.rough_classes()
         if candidates.max() == self.n - 1:
             return self.keys
-        return twin_classes(self.matrix(), candidates, slack)
+        return twin_classes(self.matrix(), candidates, LAST_BITS * self.norm / self.n)
+
+    def rough_classes(self) -> Array:
+        if self.n > SMALL or not math.isfinite(self.norm):
+            return self.keys
+        return tie_classes(self.sums.rows, LAST_BITS * self.norm)

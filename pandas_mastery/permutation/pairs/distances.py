@@ -8,7 +8,7 @@ import scipy
 from numpy.lib.stride_tricks import as_strided
 
 from pandas_mastery.arrays import Array, Floats, Ints
-from pandas_mastery.permutation.pairs.base import WORTH_STORING, Pairs
+from pandas_mastery.permutation.pairs.base import TINY, WORTH_STORING, Pairs
 from pandas_mastery.permutation.pairs.dense import Dense
 
 
@@ -47,9 +47,11 @@ class Distances(Pairs):
             metric = "euclidean"
         if metric == "jaccard":  # before 1.15, SciPy compared the amounts
             profiles = (profiles != 0).astype(np.float64)
-        plain = Distances(profiles, metric)
+        plain = self if profiles is self.profiles else Distances(profiles, metric)
         if self.n > WORTH_STORING:
             return plain
+        if self.n <= TINY:
+            return Dense(plain.block(slice(None), slice(None)), plain.source_size, mirrored=True)
         distance = scipy.spatial.distance
         stored = np.asarray(distance.squareform(distance.pdist(profiles, metric)), float)
         return Dense(stored, plain.source_size, mirrored=True)

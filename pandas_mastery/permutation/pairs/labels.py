@@ -13,17 +13,18 @@ _MOST_EDGES = 10**7
 
 
 class LabelMatches(Pairs):
-    """1 for pairs with the same label, or with different ones; `weights` has one per label."""
+    """1 for pairs with the same label, or with different ones."""
 
-    def __init__(self, codes: Ints, *, same: bool, weights: Floats | None = None) -> None:
-        """`codes` are whole numbers from 0 up, and the keys number those that occur."""
-        occurring, self.sizes = np.unique(codes, return_counts=True)
-        self.keys = occurring.searchsorted(codes).astype(np.min_scalar_type(len(occurring)))
-        self.codes = codes
-        self.same, self.weights = same, weights
-        self.sign = 1.0 if same else -1.0
-        self.entry_cost = 0.3 if weights is None else 0.5
-        self.lookup_cost = 0.6 if weights is None else 2.0
+    entry_cost = 0.3
+    lookup_cost = 0.6
+
+    def __init__(self, codes: Ints, *, same: bool) -> None:
+        """The keys number the codes that occur."""
+        occurring = np.unique(codes)
+        keys = occurring.searchsorted(codes)
+        self.codes, self.sizes = codes, np.bincount(keys)
+        self.keys = keys.astype(np.min_scalar_type(len(occurring)))
+        self.same, self.sign = same, 1.0 if same else -1.0
 
     @property
     def offset(self) -> float:
@@ -36,17 +37,11 @@ class LabelMatches(Pairs):
     def subset(self, objects: Ints) -> "LabelMatches":
         return LabelMatches(self.codes[objects], same=self.same)
 
-    def weighted(self, weights: Floats) -> "LabelMatches":
-        """A group's weight for each pair within it, and 0 for the pairs between groups."""
-        return LabelMatches(self.codes, same=True, weights=weights)
-
     def members(self) -> list[Ints]:
         return np.split(np.argsort(self.keys, kind="stable"), self.sizes.cumsum()[:-1])
 
     def look_up(self, left: Array, right: Array, out: Floats) -> None:
         np.copyto(out, (left == right).view(np.uint8))
-        if self.weights is not None:
-            out *= self.weights.take(left)
 
     def classes(self) -> Array:
         return self.keys
@@ -67,8 +62,27 @@ class LabelMatches(Pairs):
 
     @property
     def _own_weights(self) -> Floats:
-        return np.ones(self.n) if self.weights is None else self.weights[self.keys]
+        return np.ones(self.n)
 
     def _add_up(self) -> Sums:
         rows = self._own_weights * (self.sizes[self.keys] - 1)
         return Sums.of_symmetric(rows, inner(rows, self._own_weights))
+
+
+class WeightedMatches(LabelMatches):
+    """A group's weight for each pair within it, and 0 for the pairs between groups."""
+
+    entry_cost = 0.5
+    lookup_cost = 2.0
+
+    def __init__(self, labels: LabelMatches, weights: Floats) -> None:
+        self.codes, self.sizes, self.keys = labels.codes, labels.sizes, labels.keys
+        self.same, self.weights = True, weights
+
+    def look_up(self, left: Array, right: Array, out: Floats) -> None:
+        super().look_up(left, right, out)
+        out *= self.weights.take(left)
+
+    @property
+    def _own_weights(self) -> Floats:
+        return self.weights.take(self.keys)

@@ -7,6 +7,8 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats
 
+_ONE_THREAD = 10_000  # entries; OpenBLAS sums this many products without its threads
+
 
 @dataclass(frozen=True)
 class Sums:
@@ -34,18 +36,10 @@ class Sums:
         """What `squares` and `mutual` lose when the mean is taken from every entry."""
         return self.total * (self.total / self.count)
 
-    def centred(self) -> "Sums":
-        """The same sums once the mean is taken from every entry."""
-        row_mean = self.total / len(self.rows)
-        return Sums(
-            self.rows - row_mean,
-            self.columns - row_mean,
-            self.squares - self.excess,
-            self.mutual - self.excess,
-        )
-
 
 def inner(first: Floats, second: Floats) -> float:
-    """Sum the products without BLAS, whose threads would go on spinning while ours work."""
+    """Sum the products. Many are summed without BLAS, whose threads would fight ours."""
+    if first.size <= _ONE_THREAD:
+        return float(np.vdot(first, second))
     axes = "ij"[: first.ndim]
     return float(np.einsum(f"{axes},{axes}->", first, second))

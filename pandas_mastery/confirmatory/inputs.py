@@ -10,7 +10,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Ints
 from pandas_mastery.confirmatory.distances import Distance
-from pandas_mastery.confirmatory.matrices import Blanks, Names, holds_matrix
+from pandas_mastery.confirmatory.matrices import BlankRules, Names, holds_matrix
 from pandas_mastery.confirmatory.matrices.condensed import (
     objects_behind,
     refuse_condensed,
@@ -44,12 +44,12 @@ _EACH_ROW_AN_OBJECT = " If each row is an object, add proximity=pm.distance([{}]
 
 
 @dataclass(frozen=True)
-class Source:
+class ProximityArguments:
     """What a call says about the objects and their proximities."""
 
     data: Any
     proximity: Any
-    blanks: Blanks
+    blanks: BlankRules
     strata: Any = None
     by: By = None
 
@@ -83,7 +83,7 @@ class Inputs:
 
 @np.errstate(all="ignore")
 def read_inputs(
-    source: Source,
+    arguments: ProximityArguments,
     structures: Sequence[tuple[str, object]],
     *,
     profiles: bool = True,
@@ -93,18 +93,18 @@ def read_inputs(
 
     Each structure comes with its name in messages. `labelled` says that the first is labels.
     """
-    data, proximity, notes = _as_pandas(source.data, source.proximity)
-    frame, groups = split(data, source.by)
+    data, proximity, notes = _as_pandas(arguments.data, arguments.proximity)
+    frame, groups = split(data, arguments.by)
     recipes = [interpret(given, what, len(frame)) for what, given in structures]
     if labelled and type(recipes[0]) is OfVariable:
         recipes[0] = Grouping(recipes[0].x)
     near = None if proximity is None else interpret(proximity, "proximity", len(frame))
     used = [name for recipe in (*recipes, near) if recipe for name in recipe.names(frame)]
-    taken = headers_named(frame, [*used, *names_of(source.strata), *groups.key_names])
+    taken = headers_named(frame, [*used, *names_of(arguments.strata), *groups.key_names])
     matrix, rows = None, np.arange(len(frame))
     if near is None and len(frame):
         if holds_matrix(frame, taken):
-            matrix = source.blanks.read(frame, "matrix", taken)
+            matrix = arguments.blanks.read(frame, "matrix", taken)
         elif profiles:
             refuse_misloaded(frame)
             if _suits_pairs(recipes[0], frame):
@@ -127,15 +127,15 @@ def read_inputs(
         raise MasteryError("The frame has no rows to test.")
     if not (everyone := len(grouped) == len(rows)):
         labels, rows = labels[grouped], rows[grouped]
-    objects = Objects(frame, rows, labels, groups.codes[rows], taken, notes, source.blanks)
+    objects = Objects(frame, rows, labels, groups.codes[rows], taken, notes, arguments.blanks)
     built = [r.build(objects, what) for r, (what, _) in zip(recipes, structures, strict=True)]
     if matrix is None:
         built.insert(0, (near or Distance()).build(objects, "proximity"))
     else:
         built.insert(0, Dense(matrix.values) if everyone else Dense(matrix.values).subset(grouped))
     strata = None
-    if source.strata is not None:
-        strata = as_labels(objects.column(source.strata, "strata"), "strata")
+    if arguments.strata is not None:
+        strata = as_labels(objects.column(arguments.strata, "strata"), "strata")
     return Inputs(objects, groups, Comparison.within(built, strata), recipes)
 
 
