@@ -72,7 +72,7 @@ class Comparison:
             raw[0, k] = raw[k, 0] = pairs.sign * pairs.sums.total
             raw[k, k] = pairs.sums.squares
             for j, other in enumerate(self.matrices[: k - 1], 1):
-                raw[j, k] = raw[k, j] = other.sign * pairs.sign * crossed[j - 1, k - 2]
+                raw[j, k] = raw[k, j] = other.sign * pairs.sign * crossed.item(j - 1, k - 2)
         return raw
 
     @property
@@ -98,6 +98,14 @@ class Comparison:
             if not varies:
                 scatter[k] = scatter[:, k] = 0
         return scatter
+
+    @property
+    def covariation(self) -> float:
+        """The scatter of the proximity with the structure, for complete matrices."""
+        if not (self.proximity.variation and self.structure.variation):
+            return 0.0
+        (count, first, second), (_, _, product) = self._raw[:2, :3].tolist()
+        return float(product - first * (second / count))
 
     @property
     def ordered_product(self) -> float:

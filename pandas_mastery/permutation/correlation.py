@@ -72,7 +72,7 @@ class SimpleCorrelation(Correlation):
 
     @cached_property
     def observed(self) -> list[float]:
-        r = sum(float(group.scatter[0, 1]) for group in self.groups) / self.scale
+        r = sum(group.covariation for group in self.groups) / self.scale
         return [min(max(r, -1.0), 1.0)]
 
     @property

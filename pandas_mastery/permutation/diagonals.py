@@ -70,7 +70,7 @@ def products(
     n, symmetric = first[0].n, _symmetric(first, second)
     # An order is written out twice, so that a diagonal never has to wrap around.
     sides = [
-        (pairs, pairs.keys.take(np.concatenate([orders, orders], axis=1)))
+        (pairs, np.concatenate([pairs.keys.take(orders)] * 2, axis=1))
         for side, orders in ((first, left), (second, right))
         for pairs in side
     ]
@@ -112,9 +112,8 @@ def products(
     if shifted:
         total = scipy.fft.ifft(total, axis=0, overwrite_x=True).real
         total = total if length == n else total[:n] + total[-n:]
-        total = total.transpose(1, 2, 0)
-    grid = total.reshape(len(first), len(left), len(second), -1).transpose(0, 2, 1, 3)
-    grid = np.multiply(grid, 2 if symmetric else 1, order="C")
+    grid = total.reshape(-1, len(first), len(left), len(second), len(right))
+    grid = np.multiply(grid.transpose(1, 3, 0, 2, 4), 2.0 if symmetric else 1.0, order="C")
     return grid.reshape(len(first), len(second), -1)
 
 

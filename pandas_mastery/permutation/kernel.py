@@ -28,8 +28,8 @@ def products(
 ) -> Floats:
     """Sum the products of held entries over i != j, for each of `first` by each of `second`.
 
-    The last axis runs over the orders in `left`, then those in `right` and then, if `shifted`,
-    the n ways to roll the latter.
+    The last axis runs over the n ways to roll the orders in `right`, if `shifted`; within each,
+    over the orders in `left`; and within each of those, over the orders in `right`.
     """
     a, b = len(left), len(right)
     if shifted or not by_edges(first, second, a, b):

@@ -8,6 +8,7 @@ import numpy as np
 from pandas_mastery.arrays import Array, Ints
 
 _SHUFFLED_AT_A_TIME = 2**22  # places
+_SHORT = 256  # objects; short orders are shuffled and read faster as whole words
 
 
 @lru_cache(maxsize=256)
@@ -28,7 +29,7 @@ def draw(
     do not resemble it when the objects are sorted.
     """
     a, b = shape
-    orders = np.empty((a + b - 1, n), dtype=np.min_scalar_type(n))
+    orders = np.empty((a + b - 1, n), dtype=np.intp if n <= _SHORT else np.min_scalar_type(n))
     orders[:] = np.arange(n)
     if strata is None:
         generator.permuted(orders, axis=1, out=orders)

@@ -47,7 +47,11 @@ def test_every_route_gives_the_sums_of_the_plain_matrices(kinds, monkeypatch):
         routes.append(edges.products(first, second, left, right, bool))
     for grid in [*routes, kernel.products([first], [second], left, right).reshape(2, 3)]:
         np.testing.assert_allclose(grid, sums_of_products(q, c, left, right), atol=1e-9)
-    shifts = kernel.products([first], [second], left, right, shifted=True).reshape(2, -1)
+    shifts = (
+        kernel.products([first], [second], left, right, shifted=True)
+        .reshape(N, -1)
+        .T.reshape(2, -1)
+    )
     np.testing.assert_allclose(shifts, sums_of_products(q, c, left, rolled(right)), atol=1e-9)
 
 
@@ -64,7 +68,7 @@ def test_stacks_of_matrices_are_shifted_rightly_at_odd_even_and_prime_sizes(kind
     observed = kernel.observed_products(*sides)
     for (u, q), (v, c) in product(enumerate(first), enumerate(second)):
         wanted = sums_of_products(held(*q), held(*c), left, rolled(right[:1]))
-        np.testing.assert_allclose(found[u, v], wanted.ravel(), atol=1e-8)
+        np.testing.assert_allclose(found[u, v], wanted.T.ravel(), atol=1e-8)
         assert observed[u, v] == pytest.approx((held(*q) * held(*c)).sum())
 
 

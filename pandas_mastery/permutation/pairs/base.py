@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.errors import MasteryError
@@ -62,8 +61,9 @@ class Pairs(ABC):
 
     def lay_out(self, rows: Array, columns: Array, out: Floats) -> None:
         """Write diagonals: `out[o, i, d]` is the entry of `rows[o, i]` and `columns[o, i + d]`."""
+        columns = np.ascontiguousarray(columns)
         by_order, by_place = columns.strides
-        windows = as_strided(columns, out.shape, (by_order, by_place, by_place))
+        windows = np.ndarray(out.shape, columns.dtype, columns, 0, (by_order, by_place, by_place))
         self.look_up(rows[..., None], windows, out)
 
     def block(self, rows: slice, columns: slice) -> Floats:
