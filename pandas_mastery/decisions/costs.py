@@ -76,7 +76,7 @@ def best_cut(
             "several levels, call it for each boundary."
         )
     record = record_of(data, reading)
-    table = accuracy(record, among, true_cut=true_cut, method=method, pool=pool)
+    table = accuracy(record, among, true_cut=true_cut, retakes=retakes, method=method, pool=pool)
     costs = of_false_pass * table["false_pass"] + of_false_fail * table["false_fail"]
     table.insert(table.shape[1] - 1, "cost", costs.to_numpy())
     return _cheapest(table, of_false_pass + of_false_fail)

@@ -89,3 +89,12 @@ def test_a_group_without_figures_has_no_best_cut(district):
 def test_refusals(district, ask, message):
     with pytest.raises(pm.MasteryError, match=message):
         ask(district.mastery)
+
+
+def test_retakes_raise_the_best_cut_as_they_do_in_truth(state):
+    best_try = np.maximum(state["total"], state["retest_total"])
+    real = {cut: ((best_try >= cut) != (state["true_total"] >= 20)).mean() for cut in range(31)}
+    once, twice = (state.mastery.best_cut(20, retakes=n).iloc[0] for n in (0, 1))
+    assert twice["cut"] > once["cut"]
+    assert real[twice["cut"]] <= 1.05 * min(real.values())
+    assert twice["pass_rate"] == pytest.approx((best_try >= twice["cut"]).mean(), abs=0.01)
