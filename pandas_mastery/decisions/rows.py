@@ -39,3 +39,18 @@ def row_keys(table: pd.DataFrame) -> pd.DataFrame:
     if isinstance(table.index, pd.RangeIndex) and table.index.name is None:
         return pd.DataFrame(index=pd.RangeIndex(len(table)))
     return table.iloc[:, :0].reset_index(allow_duplicates=True)
+
+
+def row_names(table: pd.DataFrame) -> list[str]:
+    """Each row's keys, as one text."""
+    rows = row_keys(table).itertuples(index=False, name=None)
+    return [", ".join(map(label_text, keys)) for keys in rows]
+
+
+def label_text(label: object) -> str:
+    """Write a label for a reader. A blank among whole numbers must not make them decimals."""
+    if pd.api.types.is_scalar(label) and pd.isna(label):
+        return "(blank)"
+    if isinstance(label, pd.Timestamp) and label == label.normalize():
+        return str(label.date())
+    return str(label).removesuffix(".0" if isinstance(label, float) else "")

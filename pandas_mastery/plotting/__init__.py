@@ -1,8 +1,10 @@
 """Plots of the public tables. Each takes `ax=` and returns the Axes."""
 
-from pandas_mastery.plotting.comparisons import groups, methods
+from pandas_mastery.plotting.comparisons import methods
 from pandas_mastery.plotting.confirmatory import configuration, permutation
-from pandas_mastery.plotting.decisions import crosstab, cuts, fit, students
+from pandas_mastery.plotting.decisions import crosstab, cuts, fit
+from pandas_mastery.plotting.grouped import groups
+from pandas_mastery.plotting.individuals import students
 
 __all__ = [
     "configuration",

@@ -1,43 +1,60 @@
-"""Plots of one test's decisions."""
+"""Plots of one test's decisions. Where it was read in groups, they show all the students."""
 
+from collections.abc import Hashable
+from itertools import cycle
 from typing import TYPE_CHECKING, Literal, Unpack
 
 import numpy as np
 import pandas as pd
 
 from pandas_mastery import decisions
+from pandas_mastery.arrays import Floats
+from pandas_mastery.decisions import views
 from pandas_mastery.decisions.choosing import MethodName, MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
     BACKDROP,
     COLOURS,
-    GUIDE,
     INDEX_LABELS,
     LINES,
+    LONGEST_LABEL,
+    as_percent,
     axes,
+    bars_behind,
+    entitle,
+    explain_gap,
     legend_below,
+    name_columns,
     plain,
     require_one,
     whole_ticks,
 )
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
-from pandas_mastery.reading.keywords import UngroupedReading
-from pandas_mastery.reading.record import Readable
+from pandas_mastery.reading.keywords import Reading, UngroupedReading
+from pandas_mastery.reading.record import Readable, Record, record_of
+from pandas_mastery.reading.scale import Scale
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_HISTOGRAM_HEIGHT = 0.3
-_MOST_MARKED = 40
+_MOST_WRITTEN = 12  # levels, past which a table's shares would not fit its cells
+
+
+def one_test(data: Readable, only: Hashable, reading: UngroupedReading) -> Record:
+    """Read the data, unless that has been done, and take all the students of one test."""
+    require_one(data)
+    return views.only(views.overall(record_of(data, Reading(by=None, **reading))), only)
 
 
 @public
 def cuts(
     data: Readable,
+    cut: CutList = None,
     *,
+    levels: Levels = None,
     method: MethodName | None = None,
+    only: Hashable = None,
     ax: "Axes | None" = None,
     **reading: Unpack[UngroupedReading],
 ) -> "Axes":
@@ -48,86 +65,73 @@ def cuts(
 
     Parameters
     ----------
-    %(data)s
+    data : DataFrame, Series or Assessment
+        Responses, total scores or two forms, with a row per student.
+    cut, levels : optional
+        The cuts in use, as in `summary`, to be marked.
     method : str, optional
         One of the methods of `summary`.
-    %(ax)s
-    %(reading)s
+    only : label, optional
+        The test or subtest to draw, where there are several.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+    **reading
+        What the frame holds, such as ``items=``. See `read`.
+
+    Returns
+    -------
+    Axes
+        Those of the lines. The histogram has its own, with the scale on the right.
 
     Examples
     --------
-    >>> pm.datasets.simulated_district().mastery.plot.cuts().get_xlabel()
-    'Passing score'
+    >>> ax = pm.datasets.simulated_district().mastery.plot.cuts("70%")
+    >>> ax.get_legend().get_texts()[3].get_text()
+    'Cut in use: 14'
+
+    That cut is near the commonest scores, where the most decisions would change.
     """
-    require_one(data)
-    table = decisions.summary(data, method=method, **reading)
+    record = one_test(data, only, reading)
+    table, exam = decisions.summary(record, method=method), record.exams[0]
     if "cut" not in table or table["method"].nunique() > 1:
         raise MasteryError("The plot of cuts needs scores, and one method.")
+    is_marked = cut is not None or levels is not None
+    marked = exam.cut_scores(cut, levels).shown.ravel() if is_marked else np.zeros(0)
     ax = axes(ax)
-    cut = table["cut"].to_numpy(dtype=float)
-    step = np.diff(cut).min() if len(cut) > 1 else 1.0
-    # Those who pass one cut and fail the next have the score in between.
-    shares = -np.diff(table["pass_rate"], prepend=1, append=0)
-    scores, heights = np.append(cut[0] - step, cut), shares * _HISTOGRAM_HEIGHT / shares.max()
-    edges = np.append(scores, scores[-1] + step) - step / 2
-    ax.stairs(heights, edges, fill=True, color=BACKDROP, label="Students' scores")
+    every = table["cut"].to_numpy(dtype=float)
     for name, colour, line in zip(INDEX_LABELS, COLOURS, LINES, strict=False):
         if table[name].notna().any():
-            ax.plot(cut, table[name], line, color=colour, linewidth=2, label=INDEX_LABELS[name])
+            ax.plot(every, table[name], line, color=colour, linewidth=2, label=INDEX_LABELS[name])
+    if table[list(INDEX_LABELS)].isna().to_numpy().all():
+        explain_gap(ax, table["note"])
+    if len(marked):
+        label = f"Cut in use: {marked[0]:g}" if len(marked) == 1 else "Cuts in use"
+        ax.vlines(
+            marked, 0, 1, "black", linewidth=1, label=label, transform=ax.get_xaxis_transform()
+        )
+    shares, edges = _histogram(table, exam.scale)
+    bars = bars_behind(ax, shares.max(), "Share of students")
+    bars.stairs(shares, edges, fill=True, color=BACKDROP, label="Scores")
+    as_percent(bars.yaxis)
     ax.set(xlabel="Passing score", ylabel="Share of decisions, or kappa")
     ax.set_ylim(np.fmin(0, table["kappa"].min()), 1.02)
     whole_ticks(ax.xaxis)
-    legend_below(ax)
+    entitle(ax, "Decisions at each possible passing score", record)
+    legend_below(ax, bars)
     return ax
 
 
-@public
-def students(
-    data: Readable,
-    cut: Cut | None = None,
-    *,
-    levels: Levels = None,
-    true_cut: CutList = None,
-    by: By = None,
-    ax: "Axes | None" = None,
-    **reading: Unpack[UngroupedReading],
-) -> "Axes":
-    """Draw the chances that a decision is right and that it would repeat, at each score.
-
-    The arguments are those of `classify`. With groups, the chances are averaged over students.
-
-    Parameters
-    ----------
-    %(ax)s
-
-    Examples
-    --------
-    >>> pm.datasets.simulated_district().mastery.plot.students(14).get_ylabel()
-    'Chance'
-    """
-    table = decisions.classify(
-        data, cut, levels=levels, true_cut=true_cut, prefix="plotted ", by=by, **reading
-    )
-    names = ["points", "decision", "true_score", "p_correct", "p_repeat"]
-    table = table.iloc[:, -len(names) :].set_axis(names, axis=1).reset_index(drop=True)
-    ax = axes(ax)
-    labels = {"p_correct": "The decision is right", "p_repeat": "A retest would repeat it"}
-    marker = "o" if table["points"].nunique() <= _MOST_MARKED else ""
-    for place, (level, rows) in enumerate(table.groupby("decision", observed=True)):
-        chances = rows.groupby("points")[list(labels)].mean()
-        for (name, label), colour, line in zip(labels.items(), COLOURS, LINES, strict=False):
-            ax.plot(
-                chances[name], line, marker=marker, color=colour, label=None if place else label
-            )
-        middle = (chances.index[0] + chances.index[-1]) / 2
-        ax.text(middle, 0.04, plain(level), ha="center", color=GUIDE)
-        if place:
-            below = table["points"][table["points"] < chances.index[0]].max()
-            ax.axvline((below + chances.index[0]) / 2, color=GUIDE, linewidth=1)
-    ax.set(xlabel="Score", ylabel="Chance", ylim=(0, 1.03))
-    whole_ticks(ax.xaxis)
-    legend_below(ax)
-    return ax
+def _histogram(table: pd.DataFrame, scale: Scale) -> tuple[Floats, Floats]:
+    """The shares and edges of the bars. Who passes one cut and fails the next scored in between."""
+    every = table["cut"].to_numpy(dtype=float)
+    shares = -np.diff(table["pass_rate"], prepend=1, append=0)
+    first, last = np.diff(every)[[0, -1]] if len(every) > 1 else (1.0, 1.0)
+    edges = np.concatenate([[every[0] - first], every, [every[-1] + last]])
+    if scale.right_wrong or scale.is_whole:
+        return shares, edges - np.diff(edges, prepend=edges[0] - first) / 2
+    if every[-1] == scale.high:  # full marks join the bar below, as none lie beyond them
+        return np.append(shares[:-2], shares[-2:].sum()), edges[:-1]
+    return shares, edges
 
 
 @public
@@ -139,42 +143,57 @@ def crosstab(
     against: Literal["retest", "truth"] = "retest",
     method: MethodName | None = None,
     true_cut: CutList = None,
+    only: Hashable = None,
     ax: "Axes | None" = None,
     **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw the shares of students by level on two forms, or by true and observed level.
 
-    The arguments are those of `crosstab`.
-
     Parameters
     ----------
-    %(ax)s
+    data, cut, levels, against, method, true_cut, **reading
+        As in `crosstab`, with one cut and one method.
+    only : label, optional
+        The test or subtest to draw, where there are several.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
 
     Examples
     --------
-    >>> pm.datasets.simulated_district().mastery.plot.crosstab(14).get_ylabel()
-    'This test'
+    >>> pm.datasets.simulated_district().mastery.plot.crosstab(14).get_title()
+    '80% of students get the same decision twice'
+
+    They are the students on the diagonal.
     """
-    require_one(data)
+    record = one_test(data, only, reading)
     table = decisions.crosstab(
-        data, cut, levels=levels, against=against, method=method, true_cut=true_cut, **reading
+        record, cut, levels=levels, against=against, method=method, true_cut=true_cut
     )
-    if table.index.nlevels > 1:
+    if len(table) > table.shape[1]:
         raise MasteryError('The plot is of one table. Pass one cut, such as cut="70%", or levels=.')
-    shares = table.to_numpy()
-    if np.isnan(shares).any():
-        raise MasteryError("There is no table to draw. The note of summary() says why.")
-    ax = axes(ax, figsize=(5.2, 4.2))
+    shares, names = table.to_numpy(), list(table.columns)
+    side = 0.45 * np.clip(len(names) - 4, 0, _MOST_WRITTEN - 4)
+    ax = axes(ax, figsize=(5.6 + side, 4.4 + side))
     ax.imshow(shares, cmap="Blues", vmin=0, aspect="auto")
-    for (row, column), share in np.ndenumerate(shares):
-        colour = "white" if share > 0.6 * shares.max() else "black"
-        ax.text(column, row, f"{share:.1%}", ha="center", va="center", color=colour)
-    names = [plain(name) for name in table.columns]
-    ax.set_xticks(range(len(names)), names)
-    ax.set_yticks(range(len(names)), names)
+    name_columns(ax, names)
+    texts = [plain(name, LONGEST_LABEL) for name in names]
+    ax.set_yticks(range(len(names)), texts, fontsize=min(9, 350 / len(names)))
     rows, columns = ("This test", "A retest") if against == "retest" else ("True level", "Decision")
+    ax.set(xlabel=columns, ylabel=rows)
+    if np.isnan(shares).any():
+        note = decisions.summary(record, cut, levels=levels, method=method, true_cut=true_cut)
+        explain_gap(ax, note["note"])
+        entitle(ax, "The decisions cannot be tabulated", record)
+        return ax
+    for (row, column), share in np.ndenumerate(shares) if len(names) <= _MOST_WRITTEN else ():
+        colour = "white" if share > 0.6 * shares.max() else "black"
+        ax.text(column, row, f"{share:.1%}", ha="center", va="center", color=colour, fontsize=9)
     agree = "get the same decision twice" if against == "retest" else "get the right decision"
-    ax.set(xlabel=columns, ylabel=rows, title=f"{np.trace(shares):.0%} of students {agree}")
+    entitle(ax, f"{np.trace(shares):.0%} of students {agree}", record)
     return ax
 
 
@@ -183,33 +202,50 @@ def fit(
     data: Readable,
     *,
     method: MethodNames = None,
+    only: Hashable = None,
     ax: "Axes | None" = None,
     **reading: Unpack[UngroupedReading],
 ) -> "Axes":
     """Draw the observed scores, and the scores that each method's model expects.
 
-    The arguments are those of `fitted_scores`.
-
     Parameters
     ----------
-    %(ax)s
+    data, method, **reading
+        As in `fitted_scores`. ``method="all"`` draws every method that applies.
+    only : label, optional
+        The test or subtest to draw, where there are several.
+    ax : Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    Axes
 
     Examples
     --------
     >>> district = pm.datasets.simulated_district()
     >>> len(district.mastery.plot.fit(method=["empirical-bayes", "huynh"]).lines)
     2
+
+    A line that strays far from the bars belongs to a model that does not suit the test.
     """
-    require_one(data)
-    table = decisions.fitted_scores(data, method=method, **reading)
+    record = one_test(data, only, reading)
+    table = decisions.fitted_scores(record, method=method)
     ax = axes(ax)
-    observed: pd.DataFrame = table.drop_duplicates("score")
-    width = 0.9 * observed["score"].diff().max()
+    observed: pd.DataFrame = table[table["method"] == table["method"].iloc[0]]
+    width = 0.9 * observed["score"].diff().median()
     ax.bar(observed["score"], observed["observed"], width, color=BACKDROP, label="Observed")
-    for place, (name, rows) in enumerate(table.groupby("method", sort=False)):
-        line, colour = LINES[place % len(LINES)], COLOURS[place]
-        ax.plot(rows["score"], rows["fitted"], line, color=colour, linewidth=2, label=name)
+    # Seven colours and four lines make 28 styles before one repeats. Yellow is too faint.
+    styles = zip(cycle(COLOURS[:-1]), cycle(LINES))
+    for (name, rows), (colour, line) in zip(
+        table.groupby("method", sort=False), styles, strict=False
+    ):
+        label = f"{name}{'' if rows['fitted'].notna().any() else ' (no fit)'}"
+        ax.plot(rows["score"], rows["fitted"], line, color=colour, linewidth=2, label=label)
+    if table["fitted"].isna().all():
+        explain_gap(ax, table["note"])
     ax.set(xlabel="Score", ylabel="Students")
     whole_ticks(ax.xaxis)
+    entitle(ax, "Observed and fitted scores", record)
     legend_below(ax)
     return ax

@@ -1,36 +1,101 @@
 import sys
+from itertools import pairwise
 
+import dask.dataframe as dd
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 import pandas_mastery as pm
+import pandas_mastery.dask
+
+SUBTESTS = {"first": "q0[1-6]", "second": "q0[7-9]|q1"}
 
 
 def test_cuts_draws_the_summary_over_the_scores(district):
     ax, table = district.mastery.plot.cuts(), district.mastery.summary()
     for line, name in zip(ax.lines, ["consistency", "kappa", "accuracy"], strict=True):
         np.testing.assert_allclose(line.get_ydata(), table[name])
-    heights = ax.patches[0].get_data().values
-    np.testing.assert_allclose(
-        heights / heights.sum(), np.bincount(district["total"]) / 120, atol=1e-12
-    )
+    shares, edges, _ = ax.figure.axes[1].patches[0].get_data()
+    np.testing.assert_allclose(shares, np.bincount(district["total"]) / 120, atol=1e-12)
+    np.testing.assert_allclose(edges, np.arange(14) - 0.5)
 
 
-def test_groups_are_in_order_under_their_own_names(district):
-    table = district.mastery.kappa(8, by="classroom").sort_values("kappa")
-    ax = district.groupby("classroom", as_index=False).mastery.plot.groups(8, index="kappa")
-    assert [label.get_text() for label in ax.get_yticklabels()] == table.index.tolist()
-    np.testing.assert_allclose(ax.lines[0].get_xdata(), table["kappa"])
+def test_cuts_marks_the_lowest_passing_scores(district):
+    marks = district.mastery.plot.cuts(levels=["45%", "70%"]).collections[0]
+    assert [segment[0, 0] for segment in marks.get_segments()] == [6, 9]
 
 
-def test_many_groups_are_counted_rather_than_named():
+def test_groups_keep_their_order_beside_the_overall_figure(district):
+    table = district.mastery.kappa(8, by="classroom")
+    plot = district.groupby("classroom", as_index=False).mastery.plot
+    for sort, rows in ((False, table), (True, table.sort_values("kappa", ascending=False))):
+        ax = plot.groups(8, index="kappa", sort=sort)
+        assert [t.get_text() for t in ax.get_yticklabels()] == [f"{r} (n = 30)" for r in rows.index]
+        np.testing.assert_allclose(ax.lines[0].get_xdata(), rows["kappa"])
+    overall = ax.collections[1].get_segments()[0][0, 0]
+    assert overall == pytest.approx(district.mastery.kappa(8)["kappa"].item())
+
+
+def test_each_subtests_groups_stand_beside_its_own_overall_figure(district):
+    ax = district.mastery.plot.groups(4, "classroom", subtests=SUBTESTS)
+    overall = district.mastery.consistency(4, subtests=SUBTESTS)["consistency"].repeat(4)
+    np.testing.assert_allclose([line[0, 0] for line in ax.collections[1].get_segments()], overall)
+
+
+def test_many_groups_are_drawn_against_their_size():
     frame = pm.datasets.simulated_district(classrooms=70, students=5, n_items=8).iloc[:-4]
     ax = frame.mastery.plot.groups(5, "classroom", method="peng-subkoviak")
-    assert (ax.get_ylabel(), ax.get_title()) == (
-        "69 groups, in order",
-        "1 of 70 groups have no estimate",
+    assert ax.get_title() == "Consistency in 70 groups (1 with no estimate)"
+    assert ax.lines[0].get_xdata().tolist() == [5] * 69 + [1]
+
+
+def test_an_assessment_is_neither_read_nor_fitted_again(district, monkeypatch):
+    test = district.mastery.read(by="classroom")
+    table = district.mastery.summary()
+    test.plot.cuts()
+    monkeypatch.setattr("pandas_mastery.reading.record.read_exams", None)
+    monkeypatch.setattr("pandas_mastery.estimators.model.batches_of", None)
+    np.testing.assert_allclose(test.plot.cuts(8).lines[0].get_ydata(), table["consistency"])
+    assert pm.plot.crosstab(test, 8).get_title().startswith(f"{table['consistency'][7]:.0%}")
+
+
+def test_one_of_several_subtests_is_picked_by_name(district):
+    test = district.mastery.read(subtests=SUBTESTS)
+    with pytest.raises(pm.MasteryError, match="only='first'"):
+        test.plot.fit()
+    ax = test.plot.fit(only="second")
+    assert ax.get_title().startswith("second")
+    np.testing.assert_allclose(
+        ax.lines[0].get_ydata(), test.fitted_scores().loc["second", "fitted"]
     )
+
+
+def test_students_counts_them_in_frequency_tables_and_on_dask(district):
+    expected = district["total"].value_counts().sort_index()
+    frequencies = expected.reset_index().mastery.read(score="total", counts="count", n_items=12)
+    for test in (frequencies, dd.from_pandas(district, 3).mastery.read(by="classroom")):
+        bars = test.plot.students(8).figure.axes[1].patches
+        assert [bar.get_height() for bar in bars] == expected.tolist()
+
+
+def test_fit_tells_every_method_apart(district):
+    lines = district.mastery.plot.fit(method="all").lines
+    assert len({(line.get_color(), line.get_linestyle()) for line in lines}) == len(lines) >= 8
+
+
+@pytest.mark.parametrize("n_levels", [3, 6, 12])
+def test_the_labels_of_a_crosstab_do_not_overlap(district, n_levels):
+    ax = district.mastery.plot.crosstab(levels={f"Approaching {i}": i for i in range(1, n_levels)})
+    ax.figure.canvas.draw()
+    labels = ax.get_xticklabels()
+    boxes = [label.get_window_extent() for label in labels]
+    assert labels[0].get_rotation() or all(a.x1 < b.x0 for a, b in pairwise(boxes))
+
+
+def test_a_missing_figure_is_explained(district):
+    ax = district.head(3).mastery.plot.crosstab(8, items="^q")
+    assert "too little" in ax.texts[0].get_text()
 
 
 def test_students_draws_classify(district):

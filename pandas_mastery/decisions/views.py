@@ -1,0 +1,76 @@
+"""Other ways to look at a frame that has been read: all groups as one, or a single test."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import fields, replace
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from pandas_mastery.errors import MasteryError, listing, literal, show, suggestion
+from pandas_mastery.frames.groups import Groups
+from pandas_mastery.frames.source import Part
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.record import Record
+from pandas_mastery.reading.sheet import Sheet
+
+# A view lives as long as its exam, so that its fits are found again.
+_UNGROUPED: "WeakKeyDictionary[Exam, Exam]" = WeakKeyDictionary()
+
+
+class _Ungrouped(Exam):
+    """An exam whose rows still have groups, which its counts have lost."""
+
+    @property
+    def groups(self) -> Groups:
+        return Groups(self.counts.group)
+
+    @property
+    def sheet_of(self) -> Callable[[Part], Sheet]:
+        return partial(_in_one_group, super().sheet_of)
+
+
+def _in_one_group(read: Callable[[Part], Sheet], part: Part) -> Sheet:
+    sheet = read(part)
+    return replace(sheet, groups=Groups(np.minimum(sheet.groups.codes, 0)))
+
+
+def overall(record: Record) -> Record:
+    """Each test with all its students in one group."""
+    return Record([_ungrouped(exam) for exam in record.exams])
+
+
+def _ungrouped(exam: Exam) -> Exam:
+    if exam.counts.keys is None:
+        return exam
+    if exam not in _UNGROUPED:
+        own = {field.name: getattr(exam, field.name) for field in fields(exam)}
+        own["counts"] = exam.counts.as_one_group()
+        own["subtests"] = {name: _ungrouped(each) for name, each in exam.subtests.items()}
+        if isinstance(exam.keywords.reliability, Mapping) and not exam.whole.stated_for:
+            own["keywords"] = replace(exam.keywords, reliability=None)
+        _UNGROUPED[exam] = _Ungrouped(**own)
+        vars(_UNGROUPED[exam])["tally"] = exam.whole
+    return _UNGROUPED[exam]
+
+
+def only(record: Record, name: Hashable, *, whole: bool = False) -> Record:
+    """The one test or subtest that has this name, or the one `whole` test."""
+    exams = [
+        each
+        for exam in record.exams
+        for each in ([exam] if whole or not exam.subtests else exam.subtests.values())
+    ]
+    if name is None and len(exams) == 1:
+        return Record(exams)
+    if not exams[0].labels:
+        raise MasteryError(f"only={show(name)} picks one of several tests, and there is just one.")
+    names = [tuple(exam.labels.values()) for exam in exams]
+    chosen = [exam for exam, own in zip(exams, names, strict=True) if name == own or name in own]
+    if len(chosen) == 1:
+        return Record(chosen)
+    known = [own[0] if len(own) == 1 else own for own in names]
+    raise MasteryError(
+        f"The plot is of one {list(exams[0].labels)[-1]}, and there are {listing(known)}. Pick "
+        f"one, as with only={literal(known[0])}.{'' if name is None else suggestion(name, known)}"
+    )
