@@ -8,8 +8,10 @@ import pandas as pd
 
 from pandas_mastery.decisions import (
     agreement,
+    calibration,
     coefficients,
     comparison,
+    conditional_errors,
     costs,
     crosstabs,
     fit,
@@ -50,6 +52,8 @@ class DecisionMethods(Bound):
     item_analysis = method(item_tables.item_analysis)
     by_level = method(placements.by_level)
     best_cut = method(costs.best_cut)
+    calibrate = method(calibration.calibrate)
+    conditional_sem = method(conditional_errors.conditional_sem)
     items_needed = method(length.items_needed)
 
 
@@ -136,6 +140,19 @@ def read(data: Data, **reading: Unpack[Reading]) -> Assessment:
     reliability : float, dict or Series, optional
         Used in place of the one that the items or totals give. A number describes the whole
         frame, and a dict or Series has one for each group or test.
+    conversion : Series or False, optional
+        Scale scores, indexed by raw score; with `test`, a dict of such tables. The model is of raw
+        scores, and cuts and results are on the scale. `score` may hold either kind. False says that
+        unevenly spaced scores come from no table.
+    se : label, optional
+        The column of each `score`'s standard error, as from an adaptive test, for Rudner's method.
+        Cuts are then in the scores' units.
+    parameters : DataFrame, optional
+        Item parameters for Lee's method, with a row per item: `a` and `b` (or `b1`, `b2`, ...), and
+        optionally `c`, `D`, `points` and `graded`. `calibrate` gives such a table.
+    theta : label, optional
+        With `parameters`, a column of abilities to take as true, in place of responses. Cuts are
+        in raw points.
     missing : {"wrong", "drop", "raise", "not-given"}, optional
         What a blank item means: a wrong answer, an absent student, a fault, or an item that the
         student did not draw from a pool. By default it is wrong, unless the blanks look like

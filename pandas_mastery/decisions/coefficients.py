@@ -7,7 +7,8 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.results import head_count, mean_and_sd, tidy
+from pandas_mastery.decisions.reported import error_unit, mean_and_sd
+from pandas_mastery.decisions.results import head_count, tidy
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators import dependability
 from pandas_mastery.estimators.items import item_error
@@ -60,6 +61,11 @@ def _table(exam: Exam, cut: CutList) -> pd.DataFrame:
     tally, scale = exam.tally, exam.scale
     if scale.labels is not None:
         raise MasteryError("The forms hold decisions, which have no reliability. Use kappa().")
+    if exam.layout.is_taken_as_true:
+        raise MasteryError(
+            "The classical coefficients need raw scores. With se= or theta=, summary() gives the "
+            "reliability and sem, and conditional_sem() the error at each score."
+        )
     figures, error = _coefficients(exam)
     columns: dict[str, Array] = {"n": head_count(exam.head_count), **figures}
     columns = {name: values[:, None] for name, values in columns.items()}
@@ -88,7 +94,7 @@ def _coefficients(exam: Exam) -> tuple[Figures, Array]:
         **mean_and_sd(exam),
         "alpha": alpha,
         "kr21": tally.kr21,
-        "sem": tally.sem * scale.step,
+        "sem": tally.sem * error_unit(exam),
         "phi": np.where(tally.variance > 0, phi, np.nan),
     }, error
 

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
-from pandas_mastery.decisions.results import lead_columns, mean_and_sd, moved_cuts, tidy
+from pandas_mastery.decisions.reported import error_unit, mean_and_sd
+from pandas_mastery.decisions.results import lead_columns, moved_cuts, tidy
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
 from pandas_mastery.estimators.intervals import Interval, two_form_intervals
 from pandas_mastery.estimators.levels import Cuts
-from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
+from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT, lee
 from pandas_mastery.estimators.model import (
     EQUAL_SCORES,
     ONE_ITEM,
@@ -24,10 +25,12 @@ from pandas_mastery.estimators.model import (
     evaluate,
 )
 from pandas_mastery.estimators.sampling_error import Estimands, one_test_intervals
+from pandas_mastery.estimators.student_intervals import student_intervals
 from pandas_mastery.progress import progress_bar
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
+_SMOOTHED = (ONE_TEST_DEFAULT.name, lee.NAME)
 _NO_KAPPA = "kappa is undefined, as the scores are all on one side of the cut"
 _NO_INTERVAL = "the method could not be refitted to give an interval"
 
@@ -63,7 +66,7 @@ def tabulate(
         cuts.width,
     )
     if "sem" in figures:
-        figures["sem"] *= exam.scale.step
+        figures["sem"] *= error_unit(exam)[:, None, None]
     if "reliability" in figures and exam.scale.is_nominal:
         figures["reliability"][:] = np.nan
     lengths = figures.pop("rounded_length")[:, :1]
@@ -72,7 +75,7 @@ def tabulate(
         for text, applies in _why_undefined(exam, cuts, methods, figures).items():
             notes[text] = applies & fitted | notes.get(text, False)
     if "sd" in request.columns:
-        alone = (tally.size <= tally.ddof)[:, None, None]
+        alone = (tally.size <= tally.ddof)[:, None, None] & (tally.abilities is None)
         notes["one student has no standard deviation"] = alone & fitted
     known = figures | _described(exam, cut_scores, request)
     columns = lead_columns(exam, cut_scores, [method.name for method in methods])
@@ -144,8 +147,14 @@ def _intervals(
         known = two_form_intervals(found.figures["table"], tally.size, request.rule, confidence)
         unknown = Interval(*np.full((3, tally.n_groups, cuts.count), np.nan))
         return {name: known.get(name, unknown) for name in estimates}
-    source = method if method.name == ONE_TEST_DEFAULT.name else ONE_TEST_DEFAULT
+    if exam.population is not None:
+        raise MasteryError(
+            "A population made by from_parameters is no sample: leave confidence= out."
+        )
     estimands = Estimands(cuts, frozenset(estimates), request.rule)
+    if exam.layout.is_taken_as_true:
+        return student_intervals(method, tally, estimands, estimates, confidence)
+    source = method if method.name in _SMOOTHED else ONE_TEST_DEFAULT
     with progress_bar("Fitting") as advance:
         return one_test_intervals(method, source, tally, estimands, estimates, confidence, advance)
 
@@ -161,7 +170,9 @@ def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figur
         "unordered labels have no reliability" if exam.scale.is_nominal else EQUAL_SCORES
     )
     no_kappa = lacks("kappa") & ~lacks("consistency")
-    smoothed = np.array([method.name == ONE_TEST_DEFAULT.name for method in methods])
+    smoothed = np.array([method.name in _SMOOTHED for method in methods]) & (
+        tally.abilities is None
+    )
     no_rates = "nobody's true score is on one side of the cut"
     if cuts.n_levels > 2:
         no_rates = "sensitivity and specificity need a single cut"

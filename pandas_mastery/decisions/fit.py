@@ -1,5 +1,6 @@
 """Does a method's model describe the scores?"""
 
+from dataclasses import replace
 from typing import Unpack
 
 import numpy as np
@@ -11,7 +12,7 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, tidy
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.estimators.goodness import chi_square
-from pandas_mastery.estimators.levels import binned, score_edges
+from pandas_mastery.estimators.levels import bin_of, binned, membership, score_edges
 from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
@@ -29,7 +30,8 @@ def model_fit(
 ) -> pd.DataFrame:
     """Test each method's fitted score distribution against the observed one.
 
-    Neighbouring scores are joined until each class expects five students. With thousands of
+    Neighbouring scores are joined until each class expects five students, and scores that
+    nobody can get are not counted. With thousands of
     students almost any model is rejected, so compare `chi2 / df` across methods.
 
     Parameters
@@ -46,7 +48,7 @@ def model_fit(
     DataFrame
         A row per group and method, with Pearson's `chi2`, its `df` and `pvalue`. The default
         method's `df` is fractional, as its fit is smoothed. Then come the fitted values: the
-        `effective_length` in binomial items, and `true_mean` and `true_sd` in points. A beta
+        `effective_length` in binomial items, and `true_mean` and `true_sd` in raw points. A beta
         model also has its shapes `a` and `b`, and its ends `lower` and `upper` as shares of the
         scale; `k` is Lord's correction. A value that a method does not have is NaN.
 
@@ -106,14 +108,18 @@ def _fit_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
         exam.tally,
     )
     edges = score_edges(tally.top)
+    classes = _classes(exam, edges)
 
     def measure(model: Model) -> Figures:
-        fit = chi_square(binned(model.tally, edges), _expected(model, edges), model.parameters())
+        observed, expected = binned(model.tally, edges), _expected(model, edges)
+        if classes is not None:
+            observed, expected = observed @ classes, expected @ classes
+        fit = chi_square(observed, expected, model.parameters())
         return fit | model.description() | {"effective_length": model.effective_length}
 
     shape, scale = (tally.n_groups, len(methods)), exam.scale
     figures, notes, _ = evaluate_watched(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
-    figures["true_mean"] = scale.points(figures["true_mean"] * tally.top)
+    figures["true_mean"] = replace(scale, reported=None).points(figures["true_mean"] * tally.top)
     figures["true_sd"] *= tally.top * scale.step
     notes.pop(MOSTLY_PRIOR, None)
     notes["too few students or scores to test the fit"] = np.isnan(figures["df"]) & np.isfinite(
@@ -124,29 +130,47 @@ def _fit_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
     return tidy(exam, shape, columns, notes)
 
 
+def _classes(exam: Exam, edges: Floats) -> Floats | None:
+    """Share out the score bins among the scores that the frame can show: (bin, class)."""
+    tally, scale = exam.tally, exam.scale
+    centres = (edges[:-1] + edges[1:]) / 2
+    if exam.hides_raw_scores:
+        shown = scale.points(np.floor(centres))
+        return np.equal.outer(shown, np.unique(shown)) * 1.0
+    if scale.right_wrong:
+        return None
+    # Weighted items and converted scores leave gaps, which a model of the whole range fills.
+    held = centres[np.unique(bin_of(tally, edges))]
+    return membership(edges, (held[None, :-1] + held[None, 1:]) / 2)[:, 0]
+
+
 def _scores_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
     methods, tally = (
         choose_methods(exam, method, needs_model=True, needs="score_shares"),
         exam.tally,
     )
     edges = score_edges(tally.top)
-    shape = (tally.n_groups, len(edges) - 1, len(methods))
     figures, notes, _ = evaluate_watched(
         methods,
         tally,
         lambda model: {"fitted": _expected(model, edges)},
         ("fitted",),
-        shape[1:2],
+        (len(edges) - 1,),
         len(edges) / 8,
     )
     notes.pop(MOSTLY_PRIOR, None)
+    scores, observed = exam.scale.points((edges[:-1] + edges[1:]) / 2), binned(tally, edges)
+    if exam.scale.reported is not None:  # a row for each scale score
+        scores, starts = np.unique(scores, return_index=True)
+        observed = np.add.reduceat(observed, starts, axis=1)
+        figures["fitted"] = np.add.reduceat(figures["fitted"], starts, axis=1)
     columns = {
-        "score": exam.scale.points((edges[:-1] + edges[1:]) / 2)[:, None],
+        "score": scores[:, None],
         "method": np.array([chosen.name for chosen in methods], dtype=object),
-        "observed": head_count(binned(tally, edges))[..., None],
+        "observed": head_count(observed)[..., None],
         **figures,
     }
-    return tidy(exam, shape, columns, notes)
+    return tidy(exam, figures["fitted"].shape, columns, notes)
 
 
 def _expected(model: Model, edges: Floats) -> Floats:

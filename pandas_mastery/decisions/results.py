@@ -10,7 +10,8 @@ import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
 from pandas_mastery.arrays import Array, Floats, Ints
-from pandas_mastery.estimators.levels import Cuts, observed_shares
+from pandas_mastery.decisions.reported import level_shares
+from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.model import Notes
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
@@ -40,20 +41,13 @@ def lead_columns(exam: Exam, cut_scores: CutScores, methods: list[str]) -> dict[
         "method": np.array(methods, dtype=object),
         "n": head_count(exam.head_count)[:, None, None],
         "absent": head_count(exam.absent)[:, None, None],
-        "max_score": np.array(scale.high, dtype=np.float64),
+        "max_score": np.array(scale.reported_high, dtype=np.float64),
     }
+    if exam.population is not None:
+        columns["n"] = np.array(np.nan)
     if not cut_scores.is_levels:
-        columns["pass_rate"] = observed_shares(exam.tally, cut_scores.cuts)[:, :, 1:]
+        columns["pass_rate"] = level_shares(exam, cut_scores.cuts)[:, :, 1:]
     return columns
-
-
-def mean_and_sd(exam: Exam) -> dict[str, Floats]:
-    """Each group's, in the frame's points."""
-    tally, scale = exam.tally, exam.scale
-    return {
-        "mean": scale.low + tally.mean * scale.step,
-        "sd": np.sqrt(tally.corrected(tally.variance)) * scale.step,
-    }
 
 
 def moved_cuts(exam: Exam, cuts: Cuts, lengths: Floats) -> Array:

@@ -28,6 +28,8 @@ class Tally:
     discrete: bool = True
     right_wrong: bool = True
     second: Floats | None = None  # each cell's score on a second form
+    errors: Floats | None = None  # each cell's standard error, where its score is taken as true
+    abilities: Floats | None = None  # each cell's theta, whose expected total is its score
     error_variance: Floats | None = None  # per group, divided by N; None for bare totals
     stated_for: Literal["frame", "group"] | None = None  # what the caller's reliability describes
     shared_length: float | None = None  # the effective length, where the frame's serves all groups
@@ -147,6 +149,8 @@ class Tally:
             count=self.count[cells],
             n_groups=len(groups),
             second=None if self.second is None else self.second[cells],
+            errors=None if self.errors is None else self.errors[cells],
+            abilities=None if self.abilities is None else self.abilities[cells],
             error_variance=None if self.error_variance is None else self.error_variance[groups],
         )
 

@@ -7,13 +7,17 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Mask
 from pandas_mastery.errors import MasteryError, listing, show
+from pandas_mastery.estimators.irt.items import Items
 from pandas_mastery.estimators.tally import MOST_ITEMS, longest_length
 from pandas_mastery.frames.source import Source
+from pandas_mastery.reading import abilities
+from pandas_mastery.reading.conversion import Conversion, ask_if_converted, spread_out
 from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.exam import Exam, left_out
 from pandas_mastery.reading.item_scale import refuse_ticks, scale_of_items
 from pandas_mastery.reading.keywords import Keywords
 from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.parameters import Parameters
 from pandas_mastery.reading.questions.columns import unscored
 from pandas_mastery.reading.rules import Rule, refusal
 from pandas_mastery.reading.scale import Scale
@@ -24,7 +28,9 @@ def checked_exam(
     source: Source, keywords: Keywords, layout: Layout, counts: Counts, subtests: list[Counts]
 ) -> Exam:
     _check_cells(source, layout, counts)
-    scale = _find_scale(source, keywords, layout, counts)
+    n_cells = len(counts.count)
+    counts, scale, items, undone = _scaled(source, keywords, layout, counts)
+    is_hidden = len(counts.count) > n_cells
     gone = _blank_group(counts)
     orphans = [label for group, label in counts.named if gone[group]]
     notes = [left_out(orphans, n_rows) if (n_rows := counts.left_out[gone].sum()) else ""]
@@ -34,9 +40,13 @@ def checked_exam(
         notes.append("students with a blank are counted as absent")
     if layout.counts is not None and layout.weights is None and (counts.count % 1).any():
         notes.append("counts= has fractions; for survey weights, pass sample_weight=")
+    if is_hidden:
+        notes.append("where a scale score stands for several raw scores, the model shares them out")
     labels = {} if layout.test is None else {source.outline.names[layout.test[0]]: layout.test[1]}
     note = "; ".join(filter(None, notes))
     exam = Exam(source, keywords, layout, _without(counts, gone), scale, note, labels)
+    if undone is not None or items is not None:
+        exam = replace(exam, parameters=items, conversion_undone=undone, hides_raw_scores=is_hidden)
     for (name, places), own in zip(layout.subtests.items(), subtests, strict=True):
         exam.subtests[name] = _subtest(exam, name, places, _without(own, gone))
     if keywords.reliability is not None and scale.top >= 2:
@@ -85,6 +95,55 @@ def _check_cells(source: Source, layout: Layout, counts: Counts) -> None:
         )
 
 
+def _scaled(
+    source: Source, keywords: Keywords, layout: Layout, counts: Counts
+) -> tuple[Counts, Scale, Items | None, Conversion | None]:
+    """Return raw counts, their scale, any given items, and the table if it had been applied."""
+    if layout.errors is not None:
+        return counts, abilities.scale_with_errors(source, keywords, layout, counts), None, None
+    table, headers = Conversion.of(keywords, layout), source.outline.headers
+    name, is_applied = headers[layout.positions[0]], False
+    if table is not None and not layout.itemised and not layout.is_ability:
+        is_applied = table.is_applied(np.concatenate(counts.totals), keywords, name)
+        counts = table.undone(counts) if is_applied else counts
+        keywords = table.with_ends(keywords)
+    elif table is not None and keywords.max_score is None and _lacks_a_maximum(counts):
+        keywords = replace(keywords, max_score=float(table.raw[-1]))
+    items = None
+    if keywords.parameters is None or layout.labels is not None:
+        scale = _find_scale(source, keywords, layout, counts)
+    elif layout.itemised:
+        names = [headers[p] for p in layout.forms[0]]
+        given = Parameters.of(keywords.parameters, layout.test)
+        items = given.of_items(names, layout.points[: len(names)])
+        scale = _fitting(_find_scale(source, keywords, layout, counts), items)
+    else:
+        items = Parameters.of(keywords.parameters, layout.test).whole_test()
+        scale = abilities.scale_without_items(source, keywords, layout, counts, items)
+    if table is None:
+        is_bare = not (layout.itemised or scale.right_wrong or keywords.reliability is None)
+        if is_bare and keywords.conversion is None:
+            ask_if_converted(counts, scale, name)
+        return counts, scale, items, None
+    scale = table.onto(scale)
+    if is_applied:
+        return spread_out(counts, scale), scale, items, table
+    return counts, scale, items, None
+
+
+def _lacks_a_maximum(counts: Counts) -> bool:
+    """Whether the items have partial credit, and nothing says what they are worth."""
+    is_mixed = counts.highest.max() > counts.lowest.min() + 0.02
+    return bool(is_mixed and np.isnan(counts.out_of).any())
+
+
+def _fitting(scale: Scale, items: Items) -> Scale:
+    """Make a scale's steps fine enough for marks that its items have, but nobody earned."""
+    if not scale.discrete or (scale.right_wrong and items.steps.max() <= 1):
+        return scale
+    return abilities.scale_of_marks(scale.low, scale.high, np.append(items.marks, scale.step))
+
+
 def _find_scale(source: Source, keywords: Keywords, layout: Layout, counts: Counts) -> Scale:
     if layout.labels is not None:
         return Scale(0, len(layout.labels.names) - 1, labels=layout.labels)
@@ -113,6 +172,9 @@ def _subtest(exam: Exam, name: Hashable, places: list[int], counts: Counts) -> E
     if counts.offers[1] and np.isnan(exam.counts.out_of).any():  # those were counted in items
         counts = replace(counts, offers=tuple(np.multiply(counts.offers, points.mean()).tolist()))
     scale = scale_of_items(keywords, counts, refusal(exam.source, exam.layout, positions))
+    if exam.parameters is not None:
+        exam = replace(exam, parameters=(items := exam.parameters.take(np.array(places))))
+        scale = _fitting(scale, items)
     labels = exam.labels | {"subtest": name}
     return replace(exam, counts=counts, scale=scale, labels=labels, places=places, subtests={})
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.errors import MasteryError, Question, listing, show
+from pandas_mastery.estimators.irt.rudner import UnboundedCuts
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.reading.decision_labels import MOST_LEVELS
@@ -39,6 +40,7 @@ class CutScores:
 def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = None) -> CutScores:
     if cut is not None and levels is not None:
         raise MasteryError("Pass cut= for pass/fail decisions or levels= for several, not both.")
+    raw, scale = scale, _as_typed(scale)
     labels, is_levels = scale.labels, levels is not None
     names: list[object] = ["fail", "pass"]
     if levels is not None:
@@ -58,23 +60,46 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
         points, names = np.arange(1.0, len(labels.names))[None], labels.names
         is_levels = len(names) != 2 or not labels.ordered
     else:
-        points = _every_cut(scale)[:, None]
+        points = _every_cut(raw)[:, None]
 
-    passing, shown = _passing(scale, points)
+    passing, shown = _passing(raw, points)
     if levels is not None:
         _require_apart(passing, levels)
         floors = [list(named)[i] for i in order] if named else [f"from {p:g}" for p in shown[0]]
         names = [f"below {floors[0] if named else format(shown[0, 0], 'g')}", *floors]
         if len(set(names)) < len(names):
             raise MasteryError(f"The levels' names clash: {listing(names)}.")
-    if true_cut is not None:
-        true = _true_points(scale, true_cut, points)
-    else:
+    true = points if true_cut is None else _true_points(scale, true_cut, points)
+    if raw.is_unbounded:
+        return CutScores(
+            UnboundedCuts(passing, true), shown, points * np.nan, true, names, is_levels
+        )
+    if raw.reported is not None:
+        given, steps = (_unconverted(raw.reported, each) for each in (points, true))
+        if true_cut is None:
+            steps = np.where(steps >= raw.top, raw.top - 0.5, steps)
+        cuts = Cuts(passing, steps / raw.top)
+        return CutScores(cuts, shown, given / raw.top, raw.points(steps).round(9), names, is_levels)
+    if true_cut is None:
         # No true score is perfect, so those that round to the top of the scale count as masters.
         true = np.where(points >= scale.high, np.round(scale.high - scale.step / 2, 9), points)
         true = points if labels is not None else true
     given, share = np.minimum((np.array([points, true]) - scale.low) / (scale.high - scale.low), 1)
     return CutScores(Cuts(passing, share), shown, given, true, names, is_levels)
+
+
+def _as_typed(scale: Scale) -> Scale:
+    """The scale on which cuts are given."""
+    if scale.reported is None:
+        return scale
+    return Scale(float(scale.reported[0]), scale.reported_high, discrete=False)
+
+
+def _unconverted(reported: Floats, points: Floats) -> Floats:
+    """Where the table first reaches each scale score, in raw steps."""
+    after = np.maximum(reported.round(9).searchsorted(points), 1)
+    rise = np.maximum(reported[after] - reported[after - 1], 1e-300)
+    return np.asarray(after - 1 + (points - reported[after - 1]) / rise).round(9)
 
 
 def same_shares(cut_scores: CutScores, scale: Scale) -> CutScores:
@@ -126,6 +151,12 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
         return 1.0 if level is None else float(level)
 
     number, is_share = _number(cut, keyword)
+    if scale.is_unbounded:
+        if is_share:
+            raise MasteryError(
+                f"With se=, {keyword}= is in the scores' own units, not {show(cut)}."
+            )
+        return float(number)
     fractions_are_points = scale.high <= 1 or scale.low < 0
     is_float = isinstance(cut, float | np.floating) or (
         isinstance(cut, str) and not cut.strip().isdigit()
@@ -146,7 +177,7 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
             raise _which_share(scale, cut, float(number), keyword)
         number *= Fraction(str(scale.high))
     point = round(float(number), 9)
-    if point > scale.high or point < scale.low:
+    if point > round(scale.high, 9) or point < round(scale.low, 9):
         offer = (
             f' For a percentage, pass "{point:g}%".' if 0 < point <= 100 and not is_share else ""
         )
@@ -191,6 +222,8 @@ def _number(cut: object, keyword: str) -> tuple[Fraction, bool]:
 
 def _every_cut(scale: Scale) -> Floats:
     span = scale.high - scale.low
+    if scale.reported is not None:
+        return np.unique(scale.reported)[1:].round(9)
     if scale.right_wrong or (scale.is_whole and scale.top <= MOST_ITEMS):
         return scale.points(np.arange(1.0, scale.top + 1))
     if 2 <= span <= MOST_ITEMS:
@@ -200,6 +233,10 @@ def _every_cut(scale: Scale) -> Floats:
 
 def _passing(scale: Scale, points: Floats) -> tuple[Floats, Array]:
     """Return the lowest passing scores, in steps and in points."""
+    if scale.reported is not None:
+        lowest = scale.reported.round(9).searchsorted(points)
+        is_whole = not (scale.reported % 1).any()
+        return lowest.astype(np.float64), np.ceil(points).astype(np.int64) if is_whole else points
     if not scale.discrete:
         return scale.steps(points), points
     steps = (points - scale.low) / scale.step

@@ -11,17 +11,23 @@ import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.errors import MasteryError, Question, listing, show
+from pandas_mastery.estimators.hidden_scores import likelihoods_within
+from pandas_mastery.estimators.irt import lee
+from pandas_mastery.estimators.irt.items import Items
+from pandas_mastery.estimators.irt.population import Population
 from pandas_mastery.estimators.items import ItemMoments
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.groups import Groups
 from pandas_mastery.frames.source import Part, Source
+from pandas_mastery.reading import abilities
+from pandas_mastery.reading.conversion import Conversion
 from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts
 from pandas_mastery.reading.keywords import Keywords
 from pandas_mastery.reading.layout import Layout
 from pandas_mastery.reading.scale import Scale
 from pandas_mastery.reading.sheet import Sheet, sheet_of
-from pandas_mastery.reading.tallying import item_moments, to_tally
+from pandas_mastery.reading.tallying import item_moments, to_tally, true_tally
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,10 @@ class Exam:
     labels: dict[Hashable, Hashable] = field(default_factory=dict)  # its test and its subtest
     places: list[int] | None = None  # of a subtest's items, among the test's
     subtests: dict[Hashable, "Exam"] = field(default_factory=dict)
+    parameters: Items | None = None  # as given, in points
+    population: Population | None = None  # where the rows are no students, and only outline it
+    conversion_undone: Conversion | None = None  # where the frame holds scale scores
+    hides_raw_scores: bool = False  # `counts` shares a scale score equally among its raw ones
 
     @cached_property
     def tally(self) -> Tally:
@@ -45,7 +55,7 @@ class Exam:
                 "cut does not fit them all. If a column names their versions, pass it as test=.",
                 [("If the blanks are wrong answers", 'missing="wrong"')],
             )
-        return to_tally(self.counts, self.scale, self._reliability(), self.keywords.ddof)
+        return self._tally_of(self.counts, self._reliability())
 
     @cached_property
     def whole(self) -> Tally:
@@ -54,7 +64,59 @@ class Exam:
             return self.tally
         reliability = self._reliability()
         shared = reliability if isinstance(reliability, float) else None
-        return to_tally(self.counts.as_one_group(), self.scale, shared, self.keywords.ddof)
+        return self._tally_of(self.counts.as_one_group(), shared)
+
+    def _tally_of(self, counts: Counts, reliability: float | Floats | None) -> Tally:
+        scale, ddof = self.scale, self.keywords.ddof
+        if self.layout.is_taken_as_true:
+            return true_tally(counts, scale, self.item_steps, ddof)
+        if self.hides_raw_scores:
+            shares = self._hidden_shares[scale.steps(counts.totals[0]).astype(np.intp)]
+            counts = replace(counts, count=counts.count * shares)
+        return to_tally(counts, scale, reliability, ddof)
+
+    @cached_property
+    def _hidden_shares(self) -> Floats:
+        given, reported = self._reliability(), self.scale.reported
+        assert reported is not None
+        reliability = None if given is None else float(np.nanmean(given))
+        whole = to_tally(self.counts.as_one_group(), self.scale, reliability, self.keywords.ddof)
+        return likelihoods_within(whole, reported, reliability)
+
+    @cached_property
+    def item_steps(self) -> Items | None:
+        """The given items, with their marks in steps of the scale."""
+        if self.parameters is None:
+            return None
+        abilities.require_steps(self.scale)
+        return self.parameters.in_steps(self.scale.low, self.scale.step, self.scale.top)
+
+    @cached_property
+    def reported_moments(self) -> Floats:
+        """Two rows: each cell's reported score, and its variance if it is only expected."""
+        tally, scale = self.tally, self.scale
+        if tally.abilities is None:
+            is_counted = scale.reported is not None or (self.layout.itemised and scale.right_wrong)
+            scores = scale.points(tally.score) if is_counted else self.counts.totals[0]
+            return np.array([scores, np.zeros(len(scores))])
+        assert self.item_steps is not None
+        assert tally.errors is not None
+        if scale.reported is None:
+            return np.array([scale.points(tally.score), (tally.errors * scale.step) ** 2])
+        return lee.moments(self.item_steps, tally.abilities, scale.reported)
+
+    @property
+    def reported_scores(self) -> Floats:
+        return np.asarray(self.reported_moments[0])
+
+    def as_reported(self, values: Floats) -> Floats:
+        """Average a value of each cell over the raw scores that its scale score hides."""
+        if not self.hides_raw_scores:
+            return values
+        _, score = np.unique(self.reported_scores, return_inverse=True)
+        _, run = np.unique(self.tally.group * (score.max() + 1) + score, return_inverse=True)
+        count = self.tally.count
+        return np.asarray((np.bincount(run, count * values) / np.bincount(run, count))[run])
 
     @cached_property
     def items(self) -> ItemMoments | None:
@@ -93,6 +155,8 @@ class Exam:
         self, cut: CutList, levels: Levels = None, true_cut: CutList = None
     ) -> CutScores:
         """Read the cuts, which a dict may give test by test or subtest by subtest."""
+        if cut is None and levels is None and self.scale.is_unbounded:
+            cut = abilities.round_cuts(self.tally.score).tolist()
         if cut is None and levels is None and math.isnan(self.scale.high):
             raise self._which_cut()
         cut = self.own(cut, "cut")
@@ -138,7 +202,13 @@ class Exam:
     @property
     def cells_of(self) -> Callable[[Part], Ints]:
         """Gives each of a part's rows its cell of the tally, or -1 if it is no student here."""
-        return partial(_cells_of, self.layout, self.sheet_of, self.counts.group, self.counts.totals)
+        totals = self.counts.totals
+        if self.layout.is_taken_as_true:
+            return abilities.cell_finder(self.layout, totals)
+        read = self.sheet_of
+        if self.conversion_undone is not None:
+            read = partial(_with_raw_scores, read, self.conversion_undone)
+        return partial(_cells_of, self.layout, read, self.counts.group, totals)
 
     def _reliability(self) -> float | Floats | None:
         given, keys = self.keywords.reliability, self.counts.keys
@@ -175,6 +245,12 @@ def _own_sheet(
 ) -> Sheet:
     sheet = sheet_of(part, layout).of_items(places)
     return sheet if sheet.groups.keys is keys else replace(sheet, groups=sheet.groups.among(keys))
+
+
+def _with_raw_scores(read: Callable[[Part], Sheet], table: Conversion, part: Part) -> Sheet:
+    sheet = read(part)
+    forms = [replace(form, points=table.lowest_raw(form.points)) for form in sheet.forms]
+    return replace(sheet, forms=forms)
 
 
 def _cells_of(

@@ -7,13 +7,22 @@ from typing import Any, Literal, TypeAlias, TypedDict
 
 import pandas as pd
 
-from pandas_mastery.errors import MasteryError, require_choice, require_number, require_whole, show
+from pandas_mastery.errors import (
+    MasteryError,
+    listing,
+    require_choice,
+    require_number,
+    require_whole,
+    show,
+)
 from pandas_mastery.estimators.tally import MOST_ITEMS
 from pandas_mastery.frames.groups import By, Series
 
 Columns: TypeAlias = Iterable[Hashable] | str | re.Pattern[str]
 Missing: TypeAlias = Literal["wrong", "drop", "raise", "not-given"]
 Numbers: TypeAlias = Mapping[Any, float] | Series
+Table: TypeAlias = Series | Mapping[Any, Any] | Sequence[float]
+ParameterTable: TypeAlias = pd.DataFrame | Mapping[Any, Any]
 Subtests: TypeAlias = Mapping[Any, Columns] | Series
 
 
@@ -28,6 +37,10 @@ class UngroupedReading(TypedDict, total=False):
     max_score: float | str | None
     min_score: float
     reliability: float | Numbers | None
+    conversion: Table | Literal[False] | None
+    se: Hashable
+    parameters: ParameterTable | None
+    theta: Hashable
     missing: Missing | None
     rows: Literal["all"] | None
     student: Hashable
@@ -53,6 +66,10 @@ class Keywords:
     max_score: float | str | None = None
     min_score: float = 0
     reliability: float | Numbers | None = None
+    conversion: Table | Literal[False] | None = None
+    se: Hashable = None
+    parameters: ParameterTable | None = None
+    theta: Hashable = None
     missing: Missing | None = None
     rows: Literal["all"] | None = None
     student: Hashable = None
@@ -68,6 +85,14 @@ class Keywords:
         for first, second in _EXCLUSIVE:
             if getattr(self, first) is not None and getattr(self, second) is not None:
                 raise MasteryError(f"Pass {first}= or {second}=, not both.")
+        for other in ("se", "subtests") if self.has_table else ():
+            if getattr(self, other) is not None:
+                raise MasteryError(f"Pass conversion= or {other}=, not both.")
+        if self.theta is not None and self.parameters is None:
+            raise MasteryError(
+                "theta= needs the items' parameters=. For abilities that have standard errors, "
+                "pass score= and se=."
+            )
         require_choice("missing", self.missing, ("wrong", "drop", "raise", "not-given", None))
         require_choice("rows", self.rows, ("all", None))
         self.ddof = require_whole("ddof", self.ddof, least=0)
@@ -94,6 +119,10 @@ class Keywords:
         return self.test is not None and isinstance(given, str)
 
     @property
+    def has_table(self) -> bool:
+        return self.conversion is not None and self.conversion is not False
+
+    @property
     def length(self) -> int | None:
         """`n_items`, once each test has its own."""
         return None if isinstance(self.n_items, str) else self.n_items
@@ -107,7 +136,21 @@ class Keywords:
 _EXCLUSIVE = [
     *[("items", "score"), ("items", "forms"), ("score", "forms"), ("score", "points")],
     *[("score", "subtests"), ("forms", "subtests"), ("attempt", "counts")],
+    *[("se", other) for other in ("items", "forms", "subtests", "points", "n_items", "theta")],
+    *[("se", "reliability"), ("se", "parameters"), ("parameters", "reliability")],
+    *[("theta", other) for other in ("items", "score", "forms", "subtests", "points")],
 ]
+
+
+def table_for(given: object, test: tuple[int, Hashable] | None, keyword: str) -> object:
+    """Pick a test's table, if a keyword's value is a dict of them."""
+    if not isinstance(given, Mapping) or all(map(pd.api.types.is_scalar, given.values())):
+        return given
+    if test is None:
+        raise MasteryError(f"A dict of tables as {keyword}= needs test=.")
+    if test[1] not in given:
+        raise MasteryError(f"{keyword}= has no table for this test. It has {listing(given)}.")
+    return given[test[1]]
 
 
 def _share(given: object) -> float:

@@ -23,6 +23,8 @@ class Layout:
     export: Export | None = None
     total: int | None = None  # an export's own total of these very items
     missing: Missing | None = None
+    errors: int | None = None  # the column of the score's standard errors
+    is_ability: bool = False  # the score is a theta, and the test is its items' parameters
     counts: int | None = None
     weights: int | None = None
     test: tuple[int, Hashable] | None = None  # the column of tests, and this one's label
@@ -34,6 +36,10 @@ class Layout:
     @property
     def positions(self) -> list[int]:
         return [position for form in self.forms for position in form]
+
+    @property
+    def is_taken_as_true(self) -> bool:
+        return self.is_ability or self.errors is not None
 
     @property
     def identity(self) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from pandas_mastery.errors import MasteryError, Question, show
 from pandas_mastery.frames.loading import refuse_headless, refuse_misloaded
 from pandas_mastery.frames.source import Part, Source
-from pandas_mastery.reading import counting, oddities, questions
+from pandas_mastery.reading import abilities, counting, oddities, questions
 from pandas_mastery.reading.checking import checked_exam
 from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.exam import Exam
@@ -49,9 +49,7 @@ def _read_exams(source: Source, keywords: Keywords) -> list[Exam]:
     versions, layouts = find_versions(source, keywords, keys), []
     for version in versions:
         with _naming(version):
-            layouts.append(
-                replace(infer(version.sample, version.keywords, keys), test=version.test)
-            )
+            layouts.append(infer(version.sample, version.keywords, keys, version.test))
     if attempts := [layout for layout in layouts if layout.attempt is not None]:
         source = source.together(attempts[0].identity[0])
     exams = []
@@ -77,7 +75,9 @@ def count_all(source: Source, layouts: list[Layout]) -> list[Count]:
 def _count(part: Part, layout: Layout) -> Count:
     sheet = sheet_of(part, layout)
     return Count(
-        counting.count(sheet, itemised=layout.itemised),
+        abilities.count(part, layout)
+        if layout.is_taken_as_true
+        else counting.count(sheet, itemised=layout.itemised),
         [
             counting.count(sheet.of_items(items), itemised=True)
             for items in layout.subtests.values()

@@ -22,6 +22,8 @@ class Scale:
     right_wrong: bool = False
     written: Floats | None = None  # each step's score, where the frame rounds them
     labels: DecisionLabels | None = None
+    reported: Floats | None = None  # each step's scale score. The fields above stay raw.
+    is_unbounded: bool = False  # a step is a point, and scores may fall on either side of `low`
 
     @property
     def top(self) -> float:
@@ -42,9 +44,21 @@ class Scale:
         return np.rint(steps) if self.discrete else steps
 
     def points(self, steps: Floats) -> Floats:
-        if self.written is None:
+        """Scores as they are reported."""
+        table = self.written if self.reported is None else self.reported
+        if table is None:
             return np.round(self.low + steps * self.step, 9)
-        return np.interp(steps, np.arange(len(self.written)), self.written)
+        return np.interp(steps, np.arange(len(table)), table)
+
+    def true_points(self, shares: Floats) -> Floats:
+        """True scores as they are reported, from the models' shares of the scale."""
+        if self.reported is not None:
+            return self.points(shares * self.top)
+        return shares if self.is_unbounded else self.low + shares * (self.high - self.low)
+
+    @property
+    def reported_high(self) -> float:
+        return self.high if self.reported is None else float(self.reported[-1])
 
 
 def stepped_scale(low: float, high: float, totals: Floats, marks: Floats | None = None) -> Scale:

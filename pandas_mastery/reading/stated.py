@@ -10,6 +10,7 @@ from pandas_mastery.frames.headers import parse
 from pandas_mastery.reading import named
 from pandas_mastery.reading.keywords import Keywords, require_length
 from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.parameters import Parameters
 from pandas_mastery.reading.sample import Sample
 
 
@@ -30,6 +31,8 @@ def completed(
         layout = _as_exported(layout, sample, keywords)
     if keywords.points is not None:
         points |= named.item_points(sample.headers, keywords.points, layout.forms)
+    if keywords.parameters is not None and layout.itemised:
+        points |= _points_of_parameters(layout, sample, keywords, points)
     if layout.attempt is not None and not layout.identity:
         raise MasteryError("attempt= needs to know who is who. Name that column with student=.")
     subtest_of = {}
@@ -49,6 +52,19 @@ def completed(
         raise MasteryError("None of the items has any marks, or is worth any points.")
     require_length(len(layout.forms[0]))
     return layout
+
+
+def _points_of_parameters(
+    layout: Layout, sample: Sample, keywords: Keywords, points: dict[int, float]
+) -> dict[int, float]:
+    """What the table makes each item worth, where nothing else says. Two forms share one table."""
+    places = [place for place, p in enumerate(layout.forms[0]) if points[p] != 0]
+    first = [layout.forms[0][place] for place in places]
+    stated = np.array([points[p] for p in first])
+    table = Parameters.of(keywords.parameters, layout.test)
+    tops = table.of_items([sample.headers[p] for p in first], stated).marks[:, -1]
+    worths = np.where(np.isnan(stated), tops, stated).tolist()
+    return {f[place]: w for f in layout.forms for place, w in zip(places, worths, strict=True)}
 
 
 def _as_exported(layout: Layout, sample: Sample, keywords: Keywords) -> Layout:

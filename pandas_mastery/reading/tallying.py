@@ -1,8 +1,12 @@
 """Puts counts on their scale, for the estimators."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.irt import lee
+from pandas_mastery.estimators.irt.items import Items
 from pandas_mastery.estimators.items import ItemMoments, with_errors
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.reading.counting import Counts
@@ -11,8 +15,28 @@ from pandas_mastery.reading.scale import Scale
 
 def to_tally(counts: Counts, scale: Scale, reliability: float | Floats | None, ddof: int) -> Tally:
     first, *second = (scale.steps(total) for total in counts.totals)
+    tally = _tally(counts, scale, first, ddof, second[0] if second else None)
+    return with_errors(tally, item_moments(counts, scale), reliability)
+
+
+def true_tally(counts: Counts, scale: Scale, items: Items | None, ddof: int) -> Tally:
+    """The tally of scores that have standard errors, or of thetas on these items."""
+    if items is None:
+        tally = replace(_tally(counts, scale, counts.totals[0], ddof), errors=counts.totals[1])
+        return tally.with_error(tally.per_group(counts.totals[1] ** 2))
+    thetas = counts.totals[0]
+    true, variances = lee.moments(items, thetas, np.arange(scale.top + 1))
+    # Rounding puts a true score that is on a cut there, and not a hair below it.
+    tally = _tally(counts, scale, true.round(8), ddof)
+    tally = replace(tally, errors=np.sqrt(variances), abilities=thetas)
+    return tally.with_error(tally.per_group(variances))
+
+
+def _tally(
+    counts: Counts, scale: Scale, first: Floats, ddof: int, second: Floats | None = None
+) -> Tally:
     factors = effective_shares(counts)
-    tally = Tally(
+    return Tally(
         group=counts.group,
         score=first,
         count=counts.count if factors is None else counts.count * factors[counts.group],
@@ -20,10 +44,9 @@ def to_tally(counts: Counts, scale: Scale, reliability: float | Floats | None, d
         top=scale.top,
         discrete=scale.discrete,
         right_wrong=scale.right_wrong,
-        second=second[0] if second else None,
+        second=second,
         ddof=ddof,
     )
-    return with_errors(tally, item_moments(counts, scale), reliability)
 
 
 def effective_shares(counts: Counts) -> Floats | None:

@@ -25,22 +25,28 @@ def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale
         high = stated if high is None else high
     if n is not None:
         return _number_correct(low, low + n if high is None else high, n, counts, refuse)
+    if len(counts.totals) == 1 and keywords.reliability is None and keywords.has_table:
+        raise MasteryError(
+            f"The table does not show how reliable the raw scores are. Pass n_items={high:g} if "
+            "they count right answers, and otherwise their reliability=."
+        )
     if len(counts.totals) == 1 and (high is None or keywords.reliability is None):
         raise MasteryError(
             "Totals alone do not show how long or how reliable the test is. Pass n_items= if they "
             "count right answers (with max_score= if they are percentages or weighted), or "
-            "max_score= and reliability= for any other scores."
+            "max_score= and reliability= for any other scores. Scale scores also need their "
+            "conversion= table, or else their standard errors as se=."
         )
     if high is None and low == 0 and np.isin(totals, (0, 1)).all():
         return Scale(
             0, 1, labels=DecisionLabels(["fail", "pass"], {"false": 0, "true": 1}, ordered=True)
         )
     high = math.nan if high is None else high
-    _check_range(low, high, 1e-9, counts, refuse)
+    check_range(low, high, 1e-9, counts, refuse)
     return stepped_scale(low, high, totals)
 
 
-def _check_range(low: float, high: float, slack: float, counts: Counts, refuse: Refuse) -> None:
+def check_range(low: float, high: float, slack: float, counts: Counts, refuse: Refuse) -> None:
     outside = np.array([((s < low - slack) | (s > high + slack)).any() for s in counts.totals])
     if outside.any():
         ends = f"below {low:g}" if math.isnan(high) else f"outside {low:g} to {high:g}"
@@ -62,7 +68,7 @@ def _number_correct(low: float, high: float, n: int, counts: Counts, refuse: Ref
         written = np.linspace(low, high, n + 1).round(decimals)
         if 10.0**-decimals <= step:
             slack = max(slack, 0.5 * 10.0**-decimals + 1e-9)
-    _check_range(low, high, min(slack, 0.1 * step), counts, refuse)
+    check_range(low, high, min(slack, 0.1 * step), counts, refuse)
     if gap(totals).max() > slack:
         refuse(
             np.array([gap(scores).max() > slack for scores in counts.totals]),

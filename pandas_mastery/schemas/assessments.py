@@ -7,6 +7,7 @@ import numpy as np
 import pandera.pandas as pa
 
 from pandas_mastery.frames.source import Part
+from pandas_mastery.reading.abilities import ERROR_RULE
 from pandas_mastery.reading.checking import item_points
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.layout import Layout
@@ -32,12 +33,18 @@ def schema_for(exams: list[Exam]) -> pa.DataFrameSchema:
                 rules[name] = Rule(min(known.low, rule.low), max(known.high, rule.high))
             odd = np.array(sorted(cells), dtype=object)
             besides.setdefault(name, set()).update(odd[~rules[name].passes(odd)])
+        if layout.errors is not None:  # which an absent student lacks
+            rules[headers[layout.errors]] = ERROR_RULE._replace(allows_blanks=True)
     return schema_of(rules, besides)
 
 
 def _rules(exam: Exam) -> list[Rule]:
     scale, n_forms = exam.scale, len(exam.layout.forms)
     high = math.inf if math.isnan(scale.high) else scale.high
+    if exam.layout.is_taken_as_true:
+        return [Rule()]
+    if exam.conversion_undone is not None:
+        return [Rule(float(exam.conversion_undone.scaled[0]), scale.reported_high)] * n_forms
     if not exam.layout.itemised:
         is_exact = scale.right_wrong and scale.written is None
         return [

@@ -1,6 +1,7 @@
 """Simulated items and marks, and slow, plain formulas to check the fast ones against."""
 
 import numpy as np
+import pandas as pd
 import scipy
 
 from pandas_mastery.estimators.irt.items import Items
@@ -24,6 +25,25 @@ def sit(rng, items, abilities):
     passed = items.chances(abilities).cumsum(axis=1)[:, :-1]
     category = (rng.random((len(passed), 1, len(abilities))) > passed).sum(axis=1)
     return np.take_along_axis(items.marks, category, axis=1).astype(np.uint8)
+
+
+def programme(seed, students=2000, n_items=30):
+    """A 2PL test: its parameter table, the students' abilities, and a way to have them sit it."""
+    rng = np.random.default_rng(seed)
+    items, abilities = random_items(rng, [1] * n_items), rng.normal(size=students)
+    names = [f"q{item + 1}" for item in range(n_items)]
+    table = pd.DataFrame({"a": items.slopes, "b": -items.intercepts[:, 0] / items.slopes}, names)
+    return (
+        table,
+        abilities,
+        lambda: pd.DataFrame(sit(rng, items, abilities).T.astype(int), columns=names),
+    )
+
+
+def logit_table(top):
+    """Scale scores that spread out towards the ends, as a Rasch conversion does."""
+    raw = np.arange(top + 1)
+    return pd.Series(np.round(500 + 40 * np.log((raw + 0.5) / (top + 0.5 - raw))))
 
 
 def textbook_chances(items, item, abilities):

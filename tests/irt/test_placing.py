@@ -20,7 +20,7 @@ def test_groups_are_added_up_across_blocks():
     group = np.sort(np.append(rng.choice([0, 1, 3, 4], 5000), np.full(40_000, 2)))
     scores, errors, shares = rng.normal(size=45_000), *rng.uniform(0.2, 0.6, (2, 45_000))
     cuts = np.array([[-1, 0.5], [0, 2]])
-    found = tables(rudner.placer(scores, errors, cuts), group, shares, (6, 2, 3))
+    found = tables(rudner.placer(scores, errors, Cuts(cuts, cuts)), group, shares, (6, 2, 3))
     for which, (low, high) in enumerate(cuts):
         chances = np.diff(
             scipy.stats.norm.cdf([[-99], [low], [high], [99]], scores, errors), axis=0
@@ -33,7 +33,9 @@ def test_groups_are_added_up_across_blocks():
 
 
 def test_far_levels_keep_their_precision():
-    placing = rudner.placer(np.array([-10.0, 10]), np.ones(2), np.zeros((1, 1)))(slice(None))
+    placing = rudner.placer(np.array([-10.0, 10]), np.ones(2), Cuts(*np.zeros((2, 1, 1))))(
+        slice(None)
+    )
     np.testing.assert_allclose(placing.observed[0, [1, 0], [0, 1]], 7.619853024160527e-24)
 
 

@@ -39,6 +39,10 @@ class Calibration:
     isolated: Mask  # never given beside another item, so any slope would fit
     flat: Mask  # a slope of 0 as far as can be told, so no ability is the item's difficulty
 
+    @property
+    def is_settled(self) -> bool:
+        return self.converged and not self.unbounded.any()
+
 
 def calibrate(fold: Fold, common_slope: bool, most_passes: int = MOST_PASSES) -> Calibration:
     """Fit the generalised partial credit model, of which the 2PL is the case of two marks."""

@@ -1,6 +1,6 @@
 """Item parameters, and the chance of each mark that they give an ability."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -30,6 +30,29 @@ class Items:
     def of(cls, slopes: Floats, intercepts: Floats, marks: Floats) -> "Items":
         """Partial-credit items on which nobody guesses."""
         return cls(slopes, intercepts, marks, np.zeros(len(slopes)), np.zeros(len(slopes), bool))
+
+    def take(self, rows: Ints) -> "Items":
+        return Items(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def in_steps(self, low: float, step: float, top: float) -> "Items":
+        """Put the marks on a scale of whole steps from 0 to `top`.
+
+        The marks that all earn, and those that nobody does, become one more item.
+        """
+        lowest = self.marks[:, :1]
+        marks = np.rint((self.marks - lowest) / step)
+        floor = np.rint((lowest.sum() - low) / step)
+        ceiling = top - marks[:, -1].sum()
+        if not floor and not ceiling:
+            return replace(self, marks=marks)
+        fixed = np.append(floor, np.full(marks.shape[1] - 1, ceiling))
+        return Items(
+            np.append(self.slopes, 0),
+            np.vstack([self.intercepts, np.full(marks.shape[1] - 1, -np.inf)]),
+            np.vstack([marks, fixed]),
+            np.append(self.guessing, 0),
+            np.append(self.graded, False),
+        )
 
     @property
     def top(self) -> float:

@@ -11,9 +11,10 @@ from pandas_mastery.estimators.levels import Cuts, by_level, membership, whole_e
 
 # A true score this near a cut, as a share of the scale, is on it, and so in the level above.
 TIE = 1e-9
-# Cubics through nodes this close are within about 1e-9 of the chances themselves.
-_NODES_PER_ERROR = 64
-_CUBIC = np.linalg.inv(np.vander([-1.0, 0, 1, 2], increasing=True)).T
+# Quintics through nodes this close are within about 1e-9 of the chances themselves.
+_NODES_PER_ERROR = 20
+_NEIGHBOURS = np.arange(-2, 4)
+_TO_POWERS = np.linalg.inv(np.vander(_NEIGHBOURS)).T
 
 
 def placer(items: Items, abilities: Floats, cuts: Cuts) -> Placer:
@@ -35,27 +36,43 @@ def placer(items: Items, abilities: Floats, cuts: Cuts) -> Placer:
     return place
 
 
+def moments(items: Items, abilities: Floats, values: Floats) -> Floats:
+    """Two rows: at each ability, the mean and the variance of a value that each total has."""
+
+    def exactly(at: Floats) -> Floats:
+        return mean_and_variance(items.score_chances(at), values)
+
+    means, variances = smooth(exactly, abilities, items)(slice(None))
+    return np.array([means, np.maximum(variances, 0)])
+
+
+def mean_and_variance(chances: Floats, values: Floats) -> Floats:
+    """Two rows, for chances by (true score, total)."""
+    means = chances @ values
+    return np.array([means, (chances * (values - means[:, None]) ** 2).sum(axis=1)])
+
+
 def smooth(
     function: Callable[[Floats], Floats], abilities: Floats, items: Items
 ) -> Callable[[slice], Floats]:
     """Evaluate curves of ability, (curve, ability), at far fewer points than there are students."""
     spacing = items.finest_error / _NODES_PER_ERROR
     places = abilities / spacing
-    # Only the nodes next to somebody are computed, so a far outlier costs four more.
+    # Only the nodes next to somebody are computed, so a far outlier costs six more.
     floors, cell = np.unique(np.floor(places), return_inverse=True)
-    nodes = np.unique(floors[:, None] + np.arange(-1, 3))
+    nodes = np.unique(floors[:, None] + _NEIGHBOURS)
     if len(nodes) >= len(abilities) or np.abs(nodes).max() > 1e15:
         return lambda rows: function(abilities[rows])
-    values, first = function(nodes * spacing), nodes.searchsorted(floors) - 1
-    cubics = np.moveaxis(values[:, first[:, None] + np.arange(4)] @ _CUBIC, -1, 0).copy()
+    near = function(nodes * spacing)[:, nodes.searchsorted(floors)[:, None] + _NEIGHBOURS]
+    highest, *lower = np.moveaxis(near @ _TO_POWERS, -1, 0).copy()
 
     def look_up(rows: slice) -> Floats:
         cells = cell[rows]
         past = places[rows] - floors[cells]
-        found: Floats = cubics[3].take(cells, axis=1)
-        for power in (2, 1, 0):
+        found: Floats = highest.take(cells, axis=1)
+        for coefficients in lower:
             found *= past
-            found += cubics[power].take(cells, axis=1)
+            found += coefficients.take(cells, axis=1)
         return found
 
     return look_up

@@ -1,5 +1,7 @@
 """A normal population as weighted abilities, for integrals that jump at the true cuts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from pandas_mastery.arrays import Floats
@@ -8,6 +10,11 @@ from pandas_mastery.estimators.irt.items import Items
 
 _FURTHEST = 8  # standard deviations
 _NODES_PER_PANEL = 6
+
+
+class Population(NamedTuple):
+    mean: float
+    sd: float
 
 
 def normal_nodes(items: Items, mean: float, sd: float, true_cuts: Floats) -> tuple[Floats, Floats]:

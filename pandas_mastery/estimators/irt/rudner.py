@@ -3,19 +3,28 @@
 import numpy as np
 import scipy
 
-from pandas_mastery.arrays import Floats
+from pandas_mastery.arrays import Floats, Mask
 from pandas_mastery.estimators.irt.placing import Placer, Placing, between
+from pandas_mastery.estimators.levels import Cuts
 
 
-def placer(scores: Floats, errors: Floats, cuts: Floats) -> Placer:
-    """Place students by their scores and standard errors. `cuts` is (classification, boundary)."""
+class UnboundedCuts(Cuts):
+    """Cuts on a scale with no ends, where `true` is in scores as `passing` is."""
+
+    @property
+    def unreachable(self) -> Mask:
+        return np.zeros(self.count, dtype=np.bool_)
+
+
+def placer(scores: Floats, errors: Floats, cuts: Cuts) -> Placer:
+    """Place students by their scores and standard errors."""
 
     def place(rows: slice) -> Placing:
-        above = (scores[rows] - cuts[..., None]) / errors[rows]
+        above = (scores[rows] - cuts.passing[..., None]) / errors[rows]
         reaches = above >= 0
         # Each tail is computed from its small side, so that far levels keep their precision.
         crosses = scipy.special.ndtr(-np.abs(above))
-        true = between(reaches, floor=1)
-        return Placing(true, true + between(crosses * (1 - 2.0 * reaches), floor=0))
+        observed = between(reaches, floor=1) + between(crosses * (1 - 2.0 * reaches), floor=0)
+        return Placing(between(scores[rows] >= cuts.true[..., None], floor=1), observed)
 
     return place

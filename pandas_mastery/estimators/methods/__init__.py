@@ -1,4 +1,4 @@
-"""The table of estimators."""
+"""The table of estimators. Rudner's and Lee's are not in it, as they need more than scores."""
 
 from pandas_mastery.estimators.methods import (
     empirical_bayes,

@@ -151,14 +151,26 @@ def fit(tally: Tally, length_step: int, smoothing: Smoothing = ESTIMATES) -> Emp
     grid, length = grid_for(tally.top, length_step, _is_tapered(tally)), average_lengths(tally)
     if tally.error_variance is None:
         tally = tally.with_length(length)
+    return smoothed(tally, grid, length, smoothing, grid)
+
+
+def smoothed(
+    tally: Tally, grid: Grid, length: Floats, smoothing: Smoothing, unit: Grid
+) -> EmpiricalBayesModel:
+    """Fit the true scores on a grid, whose nodes may stop short of the scale's ends.
+
+    `unit` has those nodes stretched from 0 to 1, which is where the shapes are drawn.
+    """
     counts = binned(tally, grid.score_edges)
+    low, high = float(grid.nodes[0]) * tally.top, float(grid.nodes[-1]) * tally.top
+    place = (tally.mean - low) / (high - low)
     # Half an item either way keeps the centre off 0 and 1.
     items = tally.size * length
-    centre = (tally.mean / tally.top * items + 0.5) / (items + 1)
-    shown, spread = _spreads(tally, centre, length, smoothing)
-    priors = shapes.candidates(grid, centre, spread, smoothing.splits)
+    centre = ((place if unit is grid else place.clip(0, 1)) * items + 0.5) / (items + 1)
+    shown, spread = _spreads(tally, (high - low) ** 2 * centre * (1 - centre), length, smoothing)
+    priors = shapes.candidates(unit, centre, spread, smoothing.splits)
     everyone = tally.size[:, None, None] + smoothing.prior_students
-    priors += (grid.widths - priors) * (_STRAYS / everyone)
+    priors += (unit.widths - priors) * (_STRAYS / everyone)
     weights = _average_of_fits(priors, counts, grid, smoothing)
     # What the scores do not show of the spread, the prior has supplied.
     outweighed = (tally.size < _FEWEST_ALONE - 1e-9) | (spread > 2 * shown)
@@ -204,10 +216,9 @@ def adapt(prior: Floats, counts: Floats, grid: Grid, smoothing: Smoothing = ESTI
 
 
 def _spreads(
-    tally: Tally, centre: Floats, length: Floats, smoothing: Smoothing
+    tally: Tally, most: Floats, length: Floats, smoothing: Smoothing
 ) -> tuple[Floats, Floats]:
-    """The spread that the scores show, and the one that is used."""
-    most = tally.top**2 * centre * (1 - centre)
+    """The spread that the scores show, and the one that is used. `most` is a spread of 1."""
     observed = tally.corrected(tally.variance, ddof=1) / most
     noise = 1 / length
     spread = shown = np.maximum((observed - noise) / (1 - noise), 0)

@@ -30,7 +30,7 @@ POOLED = f"pooled with the other groups, as it has under {empirical_bayes.SMALL_
 class PooledModel(GridModel):
     """Its figures are those expected for these very students."""
 
-    everyone: empirical_bayes.EmpiricalBayesModel
+    everyone: GridModel
 
     @property
     def sem(self) -> Floats:
@@ -57,6 +57,10 @@ class PooledModel(GridModel):
         return np.asarray(np.maximum((effects**2 * self.weights).sum(axis=-1) - known, 0) / size).T
 
 
+def can_pool(method: Method) -> bool:
+    return method.model is empirical_bayes.EmpiricalBayesModel
+
+
 def has_small_groups(tally: Tally) -> bool:
     """Whether some group is too small to stand alone, and shares its errors with another."""
     if tally.n_groups < 2 or tally.stated_for == "group":
@@ -65,9 +69,9 @@ def has_small_groups(tally: Tally) -> bool:
     return bool(present.sum() > 1 and (present & empirical_bayes.is_small(tally)).any())
 
 
-def small_groups_pooled(whole: Tally, grouped: Tally) -> Method:
-    """Return the default method, with the groups that are too small to stand alone pooled."""
-    alone, together = empirical_bayes.METHOD, pooled(whole, grouped)
+def small_groups_pooled(alone: Method, whole: Tally, grouped: Tally) -> Method:
+    """Return the default method or Lee's, with groups too small to stand alone pooled."""
+    together = pooled(alone, whole, grouped)
     if together is alone:
         return alone
 
@@ -92,12 +96,12 @@ def small_groups_pooled(whole: Tally, grouped: Tally) -> Method:
     )
 
 
-def pooled(whole: Tally, grouped: Tally) -> Method:
-    """Return the default method, informed by the whole frame."""
-    length_step = empirical_bayes.length_steps(whole)[0]
-    if not (whole.size[0] > 1 and np.isfinite(length_step)):
-        return empirical_bayes.METHOD  # which will say why it cannot be fitted
-    everyone = empirical_bayes.fit(whole, int(length_step))
+def pooled(alone: Method, whole: Tally, grouped: Tally) -> Method:
+    """Return the default method or Lee's, informed by the whole frame."""
+    batch = alone.batches(whole)[0]
+    if not (whole.size[0] > 1 and np.isfinite(batch)):
+        return alone  # which will say why it cannot be fitted
+    everyone = alone.fit(whole, int(batch)).on_grid()
     grid = everyone.grid
     candidates = [_by_standing(everyone.weights[0], icc) for icc in _INTRACLASS_CORRELATIONS]
     evidence = np.zeros(len(candidates))
@@ -127,10 +131,10 @@ def pooled(whole: Tally, grouped: Tally) -> Method:
         )
 
     return replace(
-        empirical_bayes.METHOD,
+        alone,
         model=PooledModel,
         fit=fit,
-        footprint=lambda tally, _batch: empirical_bayes.footprint(tally, int(length_step)),
+        footprint=lambda tally, _batch: alone.footprint(tally, int(batch)),
         batches=lambda tally: np.zeros(tally.n_groups),
         fewest_students=1,
         rough_fit=None,

@@ -16,16 +16,26 @@ from pandas_mastery.reading.inference.columns import Finding, find_items
 from pandas_mastery.reading.inference.students import check_shape, naming_columns
 from pandas_mastery.reading.keywords import Keywords
 from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.parameters import Parameters
 from pandas_mastery.reading.sample import Sample
 from pandas_mastery.reading.stated import completed
 
 _HIGHEST_MARK = 100
 
 
-def infer(sample: Sample, keywords: Keywords, keys: dict[Hashable, int]) -> Layout:
+def infer(
+    sample: Sample,
+    keywords: Keywords,
+    keys: dict[Hashable, int],
+    test: tuple[int, Hashable] | None = None,
+) -> Layout:
     """Return the frame's layout, or ask. `keys` has the columns that the call has a use for."""
     taken, export = set(keys.values()), find_export(sample)
+    errors = None if keywords.se is None else find_column(sample.headers, keywords.se, "se")
+    taken |= {errors} if errors is not None else set()
     forms, itemised = _named_forms(sample, keywords, taken)
+    if errors is not None and (not forms or forms == [[errors]]):
+        raise MasteryError("se= needs score=, the column of scores whose standard errors it holds.")
     marks = {p for form in forms for p in form}
     ids, names = naming_columns(sample, taken | marks)
     if "student" in keys:
@@ -33,8 +43,10 @@ def infer(sample: Sample, keywords: Keywords, keys: dict[Hashable, int]) -> Layo
     elif export is not None and export.ids + export.names:
         ids, names = export.ids, [p for p in export.names + names + ids if p not in export.ids]
         names = list(dict.fromkeys(names))
-    layout = Layout(forms, itemised, np.empty(0), export=export, ids=ids, names=names)
-    layout = replace(layout, counts=keys.get("counts"))
+    layout = Layout(forms, itemised, np.empty(0), export=export, ids=ids, names=names, test=test)
+    layout = replace(
+        layout, counts=keys.get("counts"), errors=errors, is_ability=keywords.theta is not None
+    )
     question = None
     if not forms:
         layout, question = _unnamed_forms(sample, keywords, layout, taken, export)
@@ -57,13 +69,17 @@ def _named_forms(
         return forms, len(forms[0]) > 1
     if keywords.score is not None:
         return [[find_column(headers, keywords.score, "score")]], False
+    if keywords.theta is not None:
+        return [[find_column(headers, keywords.theta, "theta")]], False
     if keywords.items is not None:
         items = find_columns(headers, keywords.items, "items", taken)
     elif keywords.subtests is not None:
         items = sorted(named.subtest_of_columns(headers, keywords.subtests, taken))
     else:
         rest = [p for p in range(len(headers)) if p not in taken]
-        says_totals = keywords.n_items is not None or keywords.reliability is not None
+        says_totals = any(
+            x is not None for x in (keywords.n_items, keywords.reliability, keywords.se)
+        )
         is_score = sample.source.is_series or (len(rest) == 1 and says_totals)
         return ([rest or [0]], False) if is_score else ([], True)
     return [[p for p in items if p not in unused]], True
@@ -85,6 +101,9 @@ def _unnamed_forms(
     finding = find_marks(sample, layout, taken, keywords.maximum or _HIGHEST_MARK)
     likely = finding.readings[0] if finding.readings else []
     priced = named.points_by_column(sample.headers, keywords.points)
+    if priced is None and keywords.parameters is not None:
+        rows = Parameters.of(keywords.parameters, layout.test).rows_of(sample.headers)
+        priced = {p: 0 for p in rest if rows[p] is not None} or None
     if priced is not None:  # which names the items, and will be refused if it lacks one
         return replace(layout, forms=[sorted({*likely, *priced} - sample.unused)]), None
     layout = replace(layout, forms=[likely])

@@ -1,0 +1,99 @@
+"""Gives an exam the items' parameters that Lee's method needs: the caller's, or a calibration."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from pandas_mastery.errors import MasteryError, show
+from pandas_mastery.estimators.irt.calibration import Calibration, TooFewItems, calibrate
+from pandas_mastery.estimators.irt.curve import Curve
+from pandas_mastery.estimators.irt.responses import MOST_CATEGORIES, Responses, TooManyMarks
+from pandas_mastery.estimators.methods import lee
+from pandas_mastery.estimators.model import Method
+from pandas_mastery.frames.source import Part
+from pandas_mastery.reading.abilities import require_steps
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.sheet import Sheet
+
+T = TypeVar("T")
+
+_ONE_SLOPE = "the items share one slope, as the responses do not support a slope for each"
+_UNSETTLED = "the calibration did not converge, so the errors may be too small"
+
+
+def calibrated(exam: Exam, common_slope: bool) -> Calibration:
+    """Calibrate the first form's items on all the students, whatever their groups."""
+    read, is_whole = exam.sheet_of, exam.source.outline.is_whole
+
+    def fold(measure: Callable[[Responses], T], add: Callable[[list[T]], T]) -> T:
+        return exam.source.fold(partial(_measured, measure, read), add)
+
+    try:
+        return calibrate(
+            _responses(read(exam.source.in_hand)).fold if is_whole else fold, common_slope
+        )
+    except TooManyMarks as error:
+        raise MasteryError(
+            f"Item {show(exam.item_names[error.item])} has more than {MOST_CATEGORIES} distinct "
+            "marks, and a calibration takes each for a category. Round them."
+        ) from None
+    except TooFewItems as error:
+        raise MasteryError(
+            f"A calibration needs at least {error.needed} items on which the marks vary"
+            + ("." if common_slope else ', or 2 for model="rasch".')
+        ) from None
+
+
+def _measured(measure: Callable[[Responses], T], read: Callable[[Part], Sheet], part: Part) -> T:
+    return measure(_responses(read(part)))
+
+
+def _responses(sheet: Sheet) -> Responses:
+    form, weights = sheet.forms[0], sheet.mass
+    marks, blank = form.points, form.blank if sheet.is_pool else None
+    if sheet.present.all():
+        return Responses(marks, blank, weights)
+    return Responses(
+        marks.compress(sheet.present, axis=1),
+        None if blank is None else blank.compress(sheet.present, axis=1),
+        None if weights is None else weights[sheet.present],
+    )
+
+
+def curve_of(exam: Exam) -> tuple[Curve, str]:
+    """The curve of the items in steps of the scale, and what should be noted of them."""
+    found: tuple[Curve, str] | None = exam.tally.kept.get(curve_of)
+    if found is None:
+        items, note, scale = exam.item_steps, "", exam.scale
+        if items is None:
+            require_steps(scale)
+            fit, note = _best_calibration(exam)
+            items = fit.items.in_steps(scale.low, scale.step, scale.top)
+        exam.tally.kept.put(curve_of, found := (Curve.of(items), note))
+    return found
+
+
+def _best_calibration(exam: Exam) -> tuple[Calibration, str]:
+    """The 2PL, unless one slope does as well by AIC. Slopes fitted to noise hide error."""
+    common = calibrated(exam, common_slope=True)
+    further = np.count_nonzero(~common.constant) - 1
+    if further >= 2:
+        free = calibrated(exam, common_slope=False)
+        students = exam.whole.size[0] / exam.counts.count.sum()  # for each unit of weight
+        if free.is_settled and (free.log_likelihood - common.log_likelihood) * students > further:
+            return free, ""
+    return common, _ONE_SLOPE if common.is_settled else _UNSETTLED
+
+
+def lee_method(exam: Exam) -> Method:
+    """Made once for an exam, so that its fits are found again."""
+    method: Method | None = exam.tally.kept.get(lee_method)
+    if method is None:
+        if exam.layout.is_ability and exam.item_steps is not None:
+            method = lee.at_abilities(exam.item_steps, exam.population)
+        else:
+            method = lee.from_totals(*curve_of(exam))
+        exam.tally.kept.put(lee_method, method)
+    return method
