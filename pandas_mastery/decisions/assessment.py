@@ -1,7 +1,7 @@
 """A frame that has been read once, and can be asked many questions."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ from pandas_mastery.frames.source import source_of
 from pandas_mastery.reading import description
 from pandas_mastery.reading.checking import item_points
 from pandas_mastery.reading.exam import Exam
-from pandas_mastery.reading.keywords import Keywords, Missing, Numbers, Reading
+from pandas_mastery.reading.keywords import Columns, Keywords, Missing, Numbers, Reading
 from pandas_mastery.reading.long import read_long_exams
 from pandas_mastery.reading.record import Record, record_of
 
@@ -209,10 +209,12 @@ def read_long(
     subtest: Hashable = None,
     attempt: Hashable = None,
     by: By = None,
+    items: Columns | None = None,
     max_score: float | None = None,
     min_score: float = 0,
     reliability: float | Numbers | None = None,
     missing: Missing | None = None,
+    rows: Literal["all"] | None = None,
     sample_weight: Hashable = None,
     ddof: int = 1,
 ) -> Assessment:
@@ -232,7 +234,9 @@ def read_long(
         A column of numbers or dates; each student's first attempt at each test is kept.
     by : label or list, optional
         The columns of the students' groups.
-    max_score, min_score, reliability, missing, sample_weight, ddof
+    items : list or regex, optional
+        The items to read, among the labels in `item`. By default, all of them.
+    max_score, min_score, reliability, missing, rows, sample_weight, ddof
         As in `read`.
 
     Returns
@@ -252,6 +256,8 @@ def read_long(
     if isinstance(data, Record | pd.Series) or hasattr(type(data), "ngroups"):
         raise MasteryError("read_long takes a DataFrame. For groups, pass by=.")
     keywords = Keywords(
+        items=items,
+        rows=rows,
         max_score=max_score,
         min_score=min_score,
         reliability=reliability,

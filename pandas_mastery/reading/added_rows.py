@@ -9,10 +9,10 @@ from pandas_mastery.frames.cells import (
     Cells,
     blank_cells,
     cells_among,
-    factorized,
     holds_text,
     read_numbers,
 )
+from pandas_mastery.frames.labels import label_codes
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.layout import Layout
 
@@ -53,8 +53,8 @@ def student_codes(part: Part, positions: list[int]) -> Ints:
     """Number the students within their groups. Rows that say nothing of who they are get -1."""
     codes, known = part.groups.codes, np.zeros(len(part.frame), dtype=np.bool_)
     for position in positions:
-        own, cells = factorized(part.column(position))
-        codes = pd.factorize((codes + 1) * (len(cells) + 1) + own + 1)[0]
+        own = label_codes(part.column(position))
+        codes = pd.factorize((codes + 1) * (own.max(initial=0) + 2) + own + 1)[0]
         known |= ~blank_cells(part.column(position))
     return np.where(known, codes, -1)
 

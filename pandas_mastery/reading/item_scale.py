@@ -53,18 +53,14 @@ def refuse_ticks(names: list[Hashable], points: Floats, counts: Counts) -> None:
     """Where no cell is above 1, a 1 on an item that is worth more may only say "right"."""
     ticked = np.flatnonzero((counts.highest == 1) & (points > 1))
     if len(ticked) and counts.highest.max() <= 1:
-        heavy = {names[i]: float(points[i]) for i in np.flatnonzero(points != 1)}
-        worths = ", ".join(f"{literal(name)}: {worth:g}" for name, worth in heavy.items())
+        heavy = {names[i]: float(points[i]) for i in np.flatnonzero(np.abs(points - 1) > 0)}
+        worths = ", ".join(f"{literal(name)}: {{1: {worth:g}}}" for name, worth in heavy.items())
         total = np.nansum(points[: counts.item_sums.shape[1]])
         raise Question(
             f"No cell is above 1, though {listing([names[i] for i in ticked], 3)} are worth more.",
             [
                 ("If the cells are the points earned", f"max_score={total:.10g}"),
-                (
-                    "If a 1 means right",
-                    f"df.pipe(lambda df, w={{{worths}}}: df.apply(lambda c: c * w.get(c.name, 1) "
-                    "if c.name in w else c))",
-                ),
+                ("If a 1 means right", f"df.replace({{{worths}}})"),
             ],
         )
 

@@ -14,6 +14,7 @@ from pandas_mastery.frames.cells import (
     holds_text,
     numeric_array,
 )
+from pandas_mastery.frames.labels import label_codes
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.added_rows import label_columns, row_label, student_codes
 from pandas_mastery.reading.layout import Layout
@@ -21,6 +22,7 @@ from pandas_mastery.reading.sheet import Sheet, sheet_of
 
 MOST_KEPT = 60
 _FIRST_ROWS, _LAST_ROWS = 3, 8
+_NORMALISED_UP_TO = 20_000  # longer lists of ids are not typed by hand
 _MOST_HASHES = 200_000
 
 
@@ -132,7 +134,9 @@ def _repeats(part: Part, columns: list[int], present: Mask) -> Repeats:
 def _are_distinct(cells: Cells) -> bool:
     numbers = numeric_array(cells)
     if numbers is None:
-        return len(factorized(cells)[1]) == len(cells)
+        is_long_text = len(cells) > _NORMALISED_UP_TO and holds_text(cells)
+        codes = factorized(cells)[0] if is_long_text else label_codes(cells)
+        return bool(codes.max(initial=-1) + 1 == len(cells))
     ordered = numbers if (numbers[1:] > numbers[:-1]).all() else np.sort(numbers)
     return bool((ordered[1:] != ordered[:-1]).all())
 

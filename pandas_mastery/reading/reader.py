@@ -136,4 +136,7 @@ def _naming(version: Version) -> Iterator[None]:
 def say_which(error: MasteryError, test: object) -> None:
     if isinstance(error, Question):
         error.finding = f"In test {show(test)}: {error.finding}"
+        if any("max_score=" in code for _, code in error.offers):  # it would hold for every test
+            error.offers = [offer for offer in error.offers if "max_score=" not in offer[1]]
+            error.finding += "\nFor partial credit, pass points=, or a column as max_score=."
     error.args = (f"In test {show(test)}: {error.args[0]}",)

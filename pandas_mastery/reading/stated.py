@@ -70,7 +70,7 @@ def _points_of_parameters(
 def _as_exported(layout: Layout, sample: Sample, keywords: Keywords) -> Layout:
     export, chosen = layout.export, set(layout.forms[0])
     assert export is not None
-    if layout.attempt is None and keywords.rows is None:
+    if layout.attempt is None and keywords.rows is None and layout.identity:
         layout = replace(layout, attempt=export.attempt)
     if not layout.itemised or len(layout.forms) > 1 or not chosen <= export.points.keys():
         return layout

@@ -83,3 +83,30 @@ def test_two_attempts_in_moodle_ask():
         figures(again)
     first, _ = pasted(again, question.value.offers[-2][1])
     np.testing.assert_allclose(figures(first), figures(frame))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ("moodle_rescaled_unequal", "moodle_unfinished"),
+        ("canvas_mixed_points", "canvas_true_false"),
+    ],
+)
+def test_a_term_of_exports(files):
+    term = pd.concat(load(file).assign(quiz=file) for file in files)
+    alone = np.vstack([figures(load(file)) for file in files])
+    np.testing.assert_allclose(figures(term, test="quiz"), alone)
+
+
+@pytest.mark.parametrize(
+    ("file", "change"),
+    [
+        ("moodle_unfinished", lambda frame: frame.assign(**{"Homework /5": 3})),
+        ("canvas_repeated_attempts", lambda frame: frame.set_index("name")),
+        ("canvas_repeated_attempts", lambda frame: frame.drop(columns="id")),
+        ("canvas_text_only", lambda frame: frame.dropna(axis=1, how="all")),
+        ("canvas_true_false", lambda frame: frame.drop(columns="n correct")),
+    ],
+)
+def test_an_export_with_a_column_more_or_less(file, change):
+    np.testing.assert_allclose(figures(change(load(file))), figures(load(file)))

@@ -83,6 +83,44 @@ ASKED = {
     "one header twice": (pd.concat([TEST, LATER], axis=1), {}, "'q1'", TEST),
     "two totals": (NAMED.assign(x=TOTAL, y=TEST.iloc[:, :5].sum(axis=1)), {}, "'q6'", TEST),
     "a total that skips an item": (NAMED.assign(total=TOTAL - TEST["q8"]), {}, "'q8'", TEST),
+    "a subtotal and a grand total": (
+        NAMED.assign(mc=TOTAL, essay=PARTIAL["q1"], total=TOTAL + PARTIAL["q1"]),
+        {},
+        "'essay'",
+        TEST,
+    ),
+    "a subtotal of named items": (
+        with_names(SKILLED).assign(first=SKILLED.iloc[:, :4].sum(axis=1)),
+        {},
+        "'solve'",
+        TEST,
+    ),
+    "a block of statistics": (
+        with_row(with_row(NAMED, "Best", TEST.max()), "Worst", TEST.min()).pipe(
+            lambda frame: pd.concat([with_row(NAMED, "Mean", TEST.median()), frame.tail(2)])
+        ),
+        {},
+        "'Worst'",
+        TEST,
+    ),
+    "a median of totals": (
+        with_row(with_names(TOTAL.to_frame("total")), "Median", {"total": 3}),
+        TOTALS,
+        "'Median'",
+        TOTAL.rename("total"),
+    ),
+    "ticks and blanks": (
+        with_row(with_names(TEST.replace(0, np.nan)), "Zed", {}),
+        {"missing": "wrong"},
+        "no right answer",
+        None,
+    ),
+    "a retake under an untidy name": (
+        pd.concat([NAMED, NAMED.head(1).assign(name="kid 0 ")]),
+        {},
+        "'name'",
+        TEST,
+    ),
     "two raters beside an id": (ROSTER[["id", "q1", "q2"]], {}, "forms=", None),
     "ticks": (TEST, {"points": [1] * 6 + [2, 2]}, "'q7'", None),
     "maxima without an id": (with_row(ROSTER, "Worth", TEST.max()), {}, "row 26", TEST),
@@ -223,3 +261,28 @@ def test_the_whole_of_describe_is_offered_for_dropping():
     frame, reading, *_ = ASKED["describe"]
     without, _ = pasted(frame, outcome(frame, **reading).offers[0][1])
     assert_allclose(figures(without, **reading), figures(PARTIAL, **reading))
+
+
+def test_a_key_asks_when_the_columns_are_out_of_order():
+    answers = marks(0, items=12).map("AB".__getitem__).sort_index(axis=1)
+    with pytest.raises(Question, match="order") as question:
+        answers.mastery.score("BA" * 6)
+    scored = answers.mastery.score("BA" * 6, **pasted(answers, question.value.offers[0][1])[1])
+    assert scored["q10"].tolist() == (answers["q10"] == "A").tolist()
+
+
+@pytest.mark.parametrize(
+    "wide", [NAMED.assign(total=TOTAL), NAMED.assign(q9=np.nan), with_row(NAMED, "Max", TEST.max())]
+)
+def test_long_data_is_asked_what_wide_data_is(wide):
+    columns, long = {"student": "name", "item": "variable", "mark": "value"}, wide.melt("name")
+    with pytest.raises(Question) as question:
+        long.mastery.read_long(**columns)
+    data, more = pasted(long, question.value.offers[0][1])
+    assert_allclose(figures(data.mastery.read_long(**columns, **more)), figures(TEST))
+
+
+def test_the_times_of_single_responses_are_no_attempts():
+    long = LONG.assign(at=np.arange(len(LONG)))
+    with pytest.raises(pm.MasteryError, match="nobody has an item twice"):
+        long.mastery.read_long(student="name", item="skill", mark="earned", attempt="at")

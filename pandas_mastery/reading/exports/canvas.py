@@ -4,6 +4,9 @@ import math
 import re
 from collections import Counter
 
+import numpy as np
+
+from pandas_mastery.frames.cells import factorized
 from pandas_mastery.reading.exports.export import Export
 from pandas_mastery.reading.sample import Sample
 
@@ -25,21 +28,42 @@ def gradebook(headers: list[str]) -> Export | None:
 
 def student_analysis(sample: Sample, headers: list[str]) -> Export | None:
     """Each question's answers, then its marks under its points; then right, wrong and score."""
-    answers = [p for p, header in enumerate(headers[:-1]) if _QUESTION.match(header)]
-    marks = [p + 1 for p in answers]
-    if not answers or not all(_POINTS.fullmatch(headers[p]) for p in marks):
+    first = next((p for p, header in enumerate(headers[:-1]) if _QUESTION.match(header)), None)
+    if first is None or not _POINTS.fullmatch(headers[first + 1]):
         return None
-    total, attempt = marks[-1] + 3, answers[0] - 1
-    # An anonymous quiz has no name and id, and starts with the section's name and id.
-    is_named = answers[0] > 1 and headers[0] not in headers[1]
+    marks = [p for p in range(first, len(headers)) if _POINTS.fullmatch(headers[p])]
+    points = dict(zip(marks, _unrenamed([headers[p] for p in marks]), strict=True))
+    rest = [p for p in range(first, len(headers)) if p not in points and p not in sample.unused]
+    rest = [p for p in rest if not _QUESTION.match(headers[p]) and sample.holds_numbers(p)]
+    attempt = first - 1
+    is_attempt = (
+        attempt > 0 and sample.holds_numbers(attempt) and np.nanmin(sample.values([attempt])) == 1
+    )
     return Export(
         "Canvas",
-        dict(zip(marks, _unrenamed([headers[p] for p in marks]), strict=True)),
-        total=total if total < len(headers) and sample.holds_numbers(total) else None,
-        ids=[1] if is_named else [],
-        attempt=attempt if attempt > 2 and is_named and sample.holds_numbers(attempt) else None,
+        {p: worth for p, worth in points.items() if p not in sample.unused},
+        total=_score_column(sample, marks, rest[:3]),
+        roster=list(range(1, first)) if first > 2 else [],
+        ids=[1] if first > 1 and _are_name_and_id(sample, headers) else [],
+        attempt=attempt if is_attempt else None,
         is_pool=True,
     )
+
+
+def _are_name_and_id(sample: Sample, headers: list[str]) -> bool:
+    """An anonymous quiz starts with the section's name and id in their place."""
+    names, ids = (len(factorized(sample.cells(p))[1]) for p in (0, 1))
+    is_shaped = not sample.holds_numbers(0) and sample.holds_numbers(1)
+    return is_shaped and headers[0] not in headers[1] and ids >= names - 1
+
+
+def _score_column(sample: Sample, marks: list[int], closing: list[int]) -> int | None:
+    """The third of the closing columns or, if some were dropped, the last that the marks make."""
+    if len(closing) == 3 and closing[2] == closing[0] + 2:
+        return closing[2]
+    sums = np.nansum(sample.values(marks), axis=0)
+    agreeing = [p for p in closing if np.isclose(sample.values([p])[0], sums).mean() > 0.5]
+    return agreeing[-1] if agreeing else None
 
 
 def _unrenamed(headers: list[str]) -> list[float]:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pandas_mastery.errors import Question, listing
 from pandas_mastery.frames.cells import blank_cells
 from pandas_mastery.frames.columns import items_argument
+from pandas_mastery.frames.headers import parse
 from pandas_mastery.reading.inference.families import find_families
 from pandas_mastery.reading.inference.names import is_known
 from pandas_mastery.reading.sample import Sample
@@ -31,4 +32,13 @@ def find_answers(sample: Sample, lengths: Collection[int]) -> list[int]:
                 for each in fitting[:3]
             ],
         )
-    return (fitting or readings)[0]
+    found = (fitting or readings)[0]
+    by_number = sorted(found, key=lambda p: parse(headers[p]).numbers)
+    if fitting and found in families and by_number != found:
+        orders = {"If it follows their numbers": by_number, "If it follows the frame": found}
+        raise Question(
+            f"The columns {listing([headers[p] for p in found])} are not in the order of their "
+            "numbers, so the key may follow either.",
+            [(order, f"items={[headers[p] for p in each]}") for order, each in orders.items()],
+        )
+    return found

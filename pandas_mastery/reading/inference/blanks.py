@@ -16,7 +16,14 @@ _COINCIDE_IN_THREE, _COINCIDE_IN_TWO = 0.9, 0.97
 
 
 def check_blanks(sample: Sample, layout: Layout, counts: Counts) -> None:
-    if layout.missing is not None or not counts.blanks.any():
+    if not counts.blanks.any():
+        return
+    # Where every wrong answer is a blank, so is the row of a student who got none right.
+    marked = counts.item_sums.sum() / max(counts.highest.max(), 1e-9) + counts.blanks.sum()
+    is_ticks = np.isclose(marked, counts.heads.sum() * len(layout.positions))
+    if layout.missing in (None, "wrong") and is_ticks and counts.absent.any():
+        raise questions.ticks_only(sample, layout)
+    if layout.missing is not None:
         return
     if (lacks := _lacked_by_groups(counts)).any():
         raise questions.shorter_test(sample, layout, counts, lacks)

@@ -60,8 +60,11 @@ def find_items(sample: Sample, keys: Collection[int], added: Ints, highest: floa
     rivals = [f for f in families if not inside.issuperset(f) and could_be_marks(f, likely)]
     rivals += [other for other in sums if other != likely]
     rest = [p for p in loose if p not in inside and not _is_named(sample, p, values[p], likely)]
-    if sums:  # a total cannot show whether it counts a column of zeros
+    if sums:
+        # A total cannot show whether it counts a column of zeros, or is a subtotal of named items.
+        alike = [p for p in rest if _is_binary(values[p])] if inside <= set(loose) else []
         rest = [p for p in rest if likely[0] - 2 < p < likely[-1] + 2 and not _any(values[p])]
+        rest += alike if len(alike) > 1 else []
     elif likely:  # flags are no test, if the frame's own score has little to do with them
         rest += [p for p in loose if _is_another_score(sample, p, values[p], values[likely])]
     rest = [p for p in rest if could_be_marks([p], likely)]

@@ -16,7 +16,7 @@ from pandas_mastery.reading.sample import Sample
 # These words only ever raise a question.
 _DOUBTFUL = re.compile(
     r"\b(max|min|maximum|minimum|key|total|sum|mean|average|avg|median|points|marks|possible"
-    r"|out of|correct|count|std)\b|\d%",
+    r"|out of|correct|count|std|sd|stdev|mode|high|highest|low|lowest)\b|\d%",
     re.IGNORECASE,
 )
 
@@ -38,10 +38,10 @@ def find_summaries(layout: Layout, counts: Counts, odd: Oddities) -> list[Floats
     return found
 
 
-def _is_mean(row: Row, counts: Counts, sums: Floats, n_rows: int) -> bool:
+def _is_mean(row: Row, counts: Counts, sums: Floats, n_rows: int, digits: float = 0.6) -> bool:
     """Whether it is so as printed, with blanks as 0 or, as spreadsheets have it, passed over."""
     blanks = counts.blanks.sum(axis=0)[: len(sums)] if counts.blanks.size else 0
-    slack = 0.6 * 10.0 ** -decimals(row.marks) + 1e-9
+    slack = digits * 10.0 ** -decimals(row.marks) + 1e-9
     return any(np.abs(row.marks - sums / n).max() <= slack for n in (n_rows, n_rows - blanks))
 
 
@@ -62,10 +62,20 @@ def check_rows(sample: Sample, layout: Layout, counts: Counts, odd: Oddities) ->
 
     def is_like_a_mean(row: Row) -> bool:
         is_rare = odd.n_uneven <= max(n_rows / 20, 1) or (n_columns > 3 and row in odd.edges)
-        is_uneven = bool(off_quarters(row.marks).any())
-        return is_rare and is_uneven and _is_mean(row, counts, sums, n_rows)
+        is_uneven = off_quarters(row.marks).any() or (
+            [row] == odd.edges[-1:] and (row.marks % 1).any()
+        )
+        digits = (
+            1.2 if n_columns > 3 else 0.6
+        )  # an export averages marks that it has not yet rounded
+        return is_rare and bool(is_uneven) and _is_mean(row, counts, sums, n_rows, digits)
 
-    doubtful = [row for row in odd.edges if _DOUBTFUL.search(row.label) and is_extreme(row.marks)]
+    def is_doubtful(row: Row) -> bool:
+        if n_columns < 3 and _DOUBTFUL.fullmatch(row.label):
+            return True  # a mark or two cannot show whether it is a student's
+        return bool(_DOUBTFUL.search(row.label)) and is_extreme(row.marks)
+
+    doubtful = [row for row in odd.edges if is_doubtful(row)]
     doubtful += [row for row in odd.uneven + odd.edges if n_rows > 4 and is_like_a_mean(row)]
     # Students have a mark or two in thirds. Rows of statistics have little else.
     if n_columns > 2 and odd.n_uneven <= n_rows / 4:
@@ -73,7 +83,8 @@ def check_rows(sample: Sample, layout: Layout, counts: Counts, odd: Oddities) ->
         doubtful += strays if 2 * len(strays) >= len(odd.uneven) else []
     if doubtful:  # and statistics come in blocks
         first = min(row.place for row in doubtful) if doubtful[0].place > 2 else math.inf
-        doubtful += [row for row in odd.edges if _DOUBTFUL.search(row.label) and row.place > first]
+        later = [row for row in odd.edges[-8:] if row.place > first >= odd.edges[-8:][0].place]
+        doubtful += [row for row in later if _DOUBTFUL.search(row.label) or is_extreme(row.marks)]
         raise questions.doubtful_rows(sample, layout, list(dict.fromkeys(doubtful)))
 
 

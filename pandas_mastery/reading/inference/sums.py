@@ -28,7 +28,21 @@ def find_sums(values: Floats, totals: list[int], families: list[list[int]]) -> l
         parts, total = marks[:, rows], marks[t, rows]
         sums = [f for f in wholes if len(total) >= _ROWS_FOR_A_FAMILY and _adds_up(parts[f], total)]
         found += sums or [run for run in _runs(parts, total) if _adds_up(parts[run], total)]
-    return found
+    return found + [
+        run for t in totals[:_MOST_TOTALS] if found for run in _beyond(values, t, found[0])
+    ]
+
+
+def _beyond(values: Floats, total: int, summed: list[int]) -> list[list[int]]:
+    """A grand total may be a subtotal and a column or two more."""
+    marks = np.nan_to_num(values[:, np.isfinite(values[total])])
+    rest = marks[total] - marks[summed].sum(axis=0)
+    if not len(rest) or rest.min() < 0 or np.ptp(rest) == 0:
+        return []
+    marks[[total, *summed]] = 0
+    runs = [[p] for p in np.flatnonzero(np.abs(marks - rest).max(axis=1) < 1e-9).tolist()]
+    runs = runs or [run for run in _runs(marks, rest) if np.allclose(marks[run].sum(0), rest)]
+    return [sorted(summed + run) for run in runs[:1]]
 
 
 def _adds_up(parts: Floats, total: Floats) -> bool:

@@ -57,6 +57,17 @@ def blanks(sample: Sample, layout: Layout, unseen: Mask, empty: Mask) -> Questio
     )
 
 
+def ticks_only(sample: Sample, layout: Layout) -> Question:
+    items = f"df.columns[{layout.positions}]"
+    return Question(
+        "No item holds a 0, so a row of blanks may be a student with no right answer.",
+        [
+            ("If they sat the test", f"df.fillna(dict.fromkeys({items}, 0))"),
+            ("If they were absent", f'df.dropna(subset=list({items}), how="all")'),
+        ],
+    )
+
+
 def _test_offers(sample: Sample, layout: Layout) -> list[tuple[str, str]]:
     """Find the column with the fewest labels whose groups lack just those items."""
     if layout.test is not None:

@@ -13,7 +13,8 @@ EVERY_ROW = ("If every row is another student", 'rows="all"')
 def column_code(sample: Sample, position: int) -> str:
     level = position - len(sample.headers)
     if level >= 0:
-        return f"df.index.get_level_values({level})"
+        is_only = len(sample.names) == len(sample.headers) + 1
+        return "df.index" if is_only else f"df.index.get_level_values({level})"
     return f"df[{literal(sample.headers[position])}]"
 
 
@@ -71,7 +72,7 @@ def misgraded(sample: Sample, layout: Layout, rows: list[Row]) -> Question:
 def without(sample: Sample, layout: Layout, rows: list[Row]) -> str:
     """Write the frame without these rows: by their names if they have any, which Dask can do."""
     whole, labels = sample.source.in_hand, {row.label for row in rows}
-    for position in layout.names + layout.ids:
+    for position in layout.ids + layout.names:
         cells = whole.column(position).tolist() if holds_text(whole.column(position)) else []
         own = [cell for cell in cells if isinstance(cell, str) and cell.strip() in labels]
         if {cell.strip() for cell in own} == labels and len(labels) <= 10:

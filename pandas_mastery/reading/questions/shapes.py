@@ -9,7 +9,7 @@ from pandas_mastery.frames.cells import distinct_cells, read_numbers
 from pandas_mastery.frames.columns import items_argument
 from pandas_mastery.reading.added_rows import attempt_order, student_codes
 from pandas_mastery.reading.layout import Layout
-from pandas_mastery.reading.questions.rows import EVERY_ROW
+from pandas_mastery.reading.questions.rows import EVERY_ROW, column_code
 from pandas_mastery.reading.sample import Sample
 from pandas_mastery.reading.sheet import sheet_of
 
@@ -32,6 +32,9 @@ def repeats(sample: Sample, layout: Layout, columns: list[int]) -> Question:
             offers += _told_apart(sample, layout, columns[0], other)
     if part.frame.astype(str).duplicated().any():
         offers.append(("If rows were pasted twice", "df.drop_duplicates()"))
+    elif again and not pd.Series(part.column(columns[0])).dropna().duplicated().any():
+        column = f"{column_code(sample, columns[0])}.str.strip().str.lower()"
+        offers.append(("For each one's first row", f"df[~{column}.duplicated()]"))
     elif max(columns) < len(sample.headers):
         keys = [*part.groups.key_names, *([sample.names[layout.test[0]]] if layout.test else [])]
         offers.append(("For each one's first row", f"df.drop_duplicates({[*names, *keys]})"))
@@ -105,6 +108,7 @@ def counted_series(sample: Sample) -> Question:
 def transposed(sample: Sample, position: int) -> Question:
     labels = sample.part.column(position)[:3].tolist()
     indexed = "" if position else f".set_index({literal(sample.names[0])})"
+    indexed = ("" if sample.part.is_whole else ".compute()") + indexed
     return Question(
         f"The rows are labelled like items ({listing(labels)}), and not like students.",
         [("To transpose the frame", f"df{indexed}.T.add_prefix('item ')"), EVERY_ROW],
