@@ -27,7 +27,15 @@ from pandas_mastery.frames.source import source_of
 from pandas_mastery.reading import description
 from pandas_mastery.reading.checking import item_points
 from pandas_mastery.reading.exam import Exam
-from pandas_mastery.reading.keywords import Columns, Keywords, Missing, Numbers, Reading
+from pandas_mastery.reading.keywords import (
+    Columns,
+    Keywords,
+    Missing,
+    Numbers,
+    ParameterTable,
+    Reading,
+    Table,
+)
 from pandas_mastery.reading.long import read_long_exams
 from pandas_mastery.reading.record import Record, record_of
 
@@ -215,6 +223,8 @@ def read_long(
     reliability: float | Numbers | None = None,
     missing: Missing | None = None,
     rows: Literal["all"] | None = None,
+    conversion: Table | None = None,
+    parameters: ParameterTable | None = None,
     sample_weight: Hashable = None,
     ddof: int = 1,
 ) -> Assessment:
@@ -236,7 +246,7 @@ def read_long(
         The columns of the students' groups.
     items : list or regex, optional
         The items to read, among the labels in `item`. By default, all of them.
-    max_score, min_score, reliability, missing, rows, sample_weight, ddof
+    max_score, min_score, reliability, missing, rows, conversion, parameters, sample_weight, ddof
         As in `read`.
 
     Returns
@@ -258,6 +268,8 @@ def read_long(
     keywords = Keywords(
         items=items,
         rows=rows,
+        conversion=conversion,
+        parameters=parameters,
         max_score=max_score,
         min_score=min_score,
         reliability=reliability,

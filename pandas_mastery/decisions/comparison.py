@@ -112,6 +112,10 @@ def _experiment(
     else:
         cut_scores = same_shares(original.cut_scores(cut, levels), exam.scale)
     methods = choose_methods(exam, method)
+    if any(chosen.name == "lee" for chosen in methods):
+        raise MasteryError(
+            'compare_methods cannot use "lee": each sample would need a calibration.'
+        )
 
     shape = (exam.tally.n_groups, cut_scores.cuts.count, len(methods), len(sizes))
     parameter = _consistency([TWO_FORMS_DEFAULT], exam.tally, cut_scores)

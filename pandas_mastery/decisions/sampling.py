@@ -21,6 +21,11 @@ def as_two_forms(exam: Exam) -> tuple[Exam, Sheet]:
     """Return an exam of two forms and its sheet, halving the test if need be."""
     if not exam.source.outline.is_whole:
         raise MasteryError("compare_methods samples rows, so it needs a pandas frame.")
+    if exam.keywords.has_table or exam.parameters is not None or exam.layout.is_taken_as_true:
+        raise MasteryError(
+            "compare_methods works on raw scores alone. Leave out conversion=, se=, parameters= "
+            "and theta=."
+        )
     sheet = exam.sheet_of(exam.source.in_hand)
     if exam.has_two_forms:
         return exam, sheet
