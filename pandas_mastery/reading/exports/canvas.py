@@ -45,9 +45,14 @@ def student_analysis(sample: Sample, headers: list[str]) -> Export | None:
         total=_score_column(sample, marks, rest[:3]),
         roster=list(range(1, first)) if first > 2 else [],
         ids=[1] if first > 1 and _are_name_and_id(sample, headers) else [],
+        titles={p: headers[p - 1] for p in marks if _is_own_question(sample, headers, p - 1)},
         attempt=attempt if is_attempt else None,
         is_pool=True,
     )
+
+
+def _is_own_question(sample: Sample, headers: list[str], position: int) -> bool:
+    return bool(_QUESTION.match(headers[position])) and position not in sample.unused
 
 
 def _are_name_and_id(sample: Sample, headers: list[str]) -> bool:

@@ -13,6 +13,7 @@ class Export:
     roster: list[int] = field(default_factory=list)
     ids: list[int] = field(default_factory=list)  # as in a `Layout`
     names: list[int] = field(default_factory=list)
+    titles: dict[int, str] = field(default_factory=dict)  # of items whose headers do not name them
     attempt: int | None = None
     is_pool: bool = False  # a blank is a question that the student was not given
     is_gradebook: bool = False  # its columns are assignments, and its added row has their points
