@@ -6,17 +6,20 @@ from typing import Literal, Unpack
 import pandas as pd
 
 from pandas_mastery.arrays import Seed
+from pandas_mastery.decisions.asking import Asked
+from pandas_mastery.decisions.brevity import noting_brevity
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.estimates import Request, tabulate
 from pandas_mastery.decisions.near_levels import require_ordered_levels
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.retakes import retaken_methods
+from pandas_mastery.decisions.quotas.figures import tabulate_quota
+from pandas_mastery.decisions.rules import PassRule, Quota
 from pandas_mastery.errors import require_choice, require_whole
 from pandas_mastery.estimators.indices import Agreement
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
-from pandas_mastery.reading.record import Readable, record_of
+from pandas_mastery.reading.record import Readable, Record, record_of
 
 
 @public
@@ -27,6 +30,7 @@ def consistency(
     levels: Levels = None,
     method: MethodNames = None,
     within: int = 0,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
@@ -43,7 +47,7 @@ def consistency(
         The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
     within : int, default 0
         Also count as agreement a decision that is this many levels away.
-    levels, method, retakes, pool, confidence, rng : optional
+    levels, method, rule, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -63,13 +67,12 @@ def consistency(
 
     About one student in five would get the other decision on a second form.
     """
-    rule = Agreement(within=require_whole("within", within, least=0))
+    credit = Agreement(within=require_whole("within", within, least=0))
     request = Request(
-        ("reliability", "consistency", "kappa"), ("consistency",), confidence, rule, rng
+        ("reliability", "consistency", "kappa"), ("consistency",), confidence, credit, rng
     )
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, retakes, pool)
-    )
+    asked = Asked(cut, levels, None, method, rule, retakes, pool)
+    return _tables(record_of(data, reading), asked, request)
 
 
 @public
@@ -81,6 +84,7 @@ def kappa(
     method: MethodNames = None,
     chance: Literal["margins", "uniform"] = "margins",
     weights: Literal["linear", "quadratic"] | None = None,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
@@ -100,7 +104,7 @@ def kappa(
         (the report's 2P - 1).
     weights : {"linear", "quadratic"}, optional
         Give near levels part credit, in `consistency` and `chance` as well as in `kappa`.
-    levels, method, retakes, pool, confidence, rng : optional
+    levels, method, rule, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -127,11 +131,10 @@ def kappa(
     """
     require_choice("chance", chance, ("margins", "uniform"))
     require_choice("weights", weights, ("linear", "quadratic", None))
-    rule = Agreement(weights=weights, uniform=chance == "uniform")
-    request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, rule, rng)
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, retakes, pool)
-    )
+    credit = Agreement(weights=weights, uniform=chance == "uniform")
+    request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, credit, rng)
+    asked = Asked(cut, levels, None, method, rule, retakes, pool)
+    return _tables(record_of(data, reading), asked, request)
 
 
 @public
@@ -142,6 +145,7 @@ def accuracy(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
@@ -156,7 +160,7 @@ def accuracy(
         Responses, total scores or two forms, with a row per student.
     cut : number, str or list, optional
         The passing score, in points (``7``) or as a share (``"70%"``). By default, every cut.
-    levels, method, true_cut, retakes, pool, confidence, rng : optional
+    levels, method, true_cut, rule, retakes, pool, confidence, rng : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -183,9 +187,8 @@ def accuracy(
     """
     columns = ("true_cut", "accuracy", "false_pass", "false_fail", "sensitivity", "specificity")
     request = Request(columns, ("accuracy",), confidence, rng=rng)
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, retakes, pool, true_cut)
-    )
+    asked = Asked(cut, levels, true_cut, method, rule, retakes, pool)
+    return _tables(record_of(data, reading), asked, request)
 
 
 @public
@@ -196,6 +199,7 @@ def summary(
     levels: Levels = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     confidence: float | None = None,
@@ -221,6 +225,11 @@ def summary(
     true_cut : number, str or list, optional
         The true score that counts as mastery, in the units of `cut`. By default it is the cut as
         given, before rounding up, or half a step lower at the top of the scale.
+    rule : "all", int, "total" or dict, optional
+        With ``subtests=``, make one decision of them: a pass in all, in at least so many, on the
+        total, or on the mean of their shares with these weights, whose cut is a share. Under the
+        first two, `cut` may be a dict by subtest, a subtest once passed stays passed through
+        `retakes`, and `mean` to `sem` describe the total. `reliability` is stratified alpha.
     retakes : int, default 0
         Describe a policy that allows this many more tries after a fail, up to 100, with no
         learning between. `pass_rate` is then the share expected to pass in the end. With `levels`,
@@ -232,7 +241,7 @@ def summary(
     confidence : float, optional
         Add standard errors and intervals at this level, such as 0.95.
     rng : int or Generator, optional
-        Seeds whatever resamples. These methods' intervals do not, so they need no seed.
+        Seeds the intervals under ``rule="all"`` or a number. No others resample.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
 
@@ -258,26 +267,23 @@ def summary(
     judged = ("consistency", "kappa", "true_cut", "accuracy", "false_pass", "false_fail")
     uncertain = tuple(name for name in judged if name != "true_cut")
     request = Request(("mean", "sd", "reliability", "sem", *judged), uncertain, confidence, rng=rng)
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, request, cut, levels, method, retakes, pool, true_cut)
-    )
+    asked = Asked(cut, levels, true_cut, method, rule, retakes, pool)
+    return _tables(record_of(data, reading), asked, request)
 
 
-def _table(
-    exam: Exam,
-    request: Request,
-    cut: CutList,
-    levels: Levels,
-    method: MethodNames,
-    retakes: int,
-    pool: bool | None,
-    true_cut: CutList = None,
-) -> pd.DataFrame:
-    if request.rule.within or request.rule.weights:
-        require_ordered_levels(exam, has_cuts=cut is not None or levels is not None)
-    needs_model = "kappa" not in request.columns
-    methods = retaken_methods(exam, method, retakes, pool=pool, needs_model=needs_model)
-    cut_scores = exam.cut_scores(cut, levels, true_cut)
-    if retakes and not cut_scores.is_levels:
+def _tables(record: Record, asked: Asked, request: Request) -> pd.DataFrame:
+    if asked.retakes and asked.levels is None:
         request = replace(request, columns=(*request.columns, "pass_rate"))
-    return tabulate(exam, cut_scores, methods, request)
+
+    def table(exam: Exam | Quota) -> pd.DataFrame:
+        if isinstance(exam, Quota):
+            return tabulate_quota(exam, asked, request)
+        if request.rule.within or request.rule.weights:
+            require_ordered_levels(exam, has_cuts=asked.cut is not None or asked.levels is not None)
+        methods = asked.methods(exam, needs_model="kappa" not in request.columns)
+        cut_scores = asked.cut_scores(exam)
+        found = tabulate(exam, cut_scores, methods, request)
+        is_subtest = exam.places is not None and asked.rule is None
+        return noting_brevity(found, exam, cut_scores.cuts) if is_subtest else found
+
+    return asked.stack(record, table)

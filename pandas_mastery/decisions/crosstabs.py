@@ -1,14 +1,18 @@
 """The tables from which the indices are read."""
 
-from collections.abc import Iterable
-from typing import Any, Literal, Unpack
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 
+from pandas_mastery.arrays import Array, Floats
+from pandas_mastery.decisions.asking import Asked
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.retakes import retaken_methods
+from pandas_mastery.decisions.quotas.figures import by_subtest
+from pandas_mastery.decisions.quotas.tables import QuotaTables
+from pandas_mastery.decisions.rules import PassRule, Quota, level_names
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import require_choice
 from pandas_mastery.estimators.model import Figures, Model
@@ -27,6 +31,7 @@ def crosstab(
     against: Literal["retest", "truth"] = "retest",
     method: MethodNames = None,
     true_cut: CutList = None,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     **reading: Unpack[Reading],
@@ -42,7 +47,7 @@ def crosstab(
     against : {"retest", "truth"}, default "retest"
         Whether the rows are the first form and the columns a retest, or the rows are the truth
         and the columns the decision.
-    levels, method, true_cut, retakes, pool : optional
+    levels, method, true_cut, rule, retakes, pool : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -64,45 +69,58 @@ def crosstab(
     More students pass without mastery than fail with it.
     """
     require_choice("against", against, ("retest", "truth"))
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, cut, levels, against, method, true_cut, retakes, pool)
-    )
+    asked = Asked(cut, levels, true_cut, method, rule, retakes, pool)
+
+    def table(exam: Exam | Quota) -> pd.DataFrame:
+        if isinstance(exam, Quota):
+            return _laid_out(exam.total, cut, against, _of_quota(exam, asked, against == "truth"))
+        return _laid_out(exam, cut, against, _of_exam(exam, asked, against == "truth"))
+
+    return asked.stack(record_of(data, reading), table)
 
 
-def _table(
-    exam: Exam,
-    cut: CutList,
-    levels: Levels,
-    against: str,
-    method: MethodNames,
-    true_cut: CutList,
-    retakes: int,
-    pool: bool | None,
-) -> pd.DataFrame:
-    cut_scores = exam.cut_scores(cut, levels, true_cut)
-    methods = retaken_methods(exam, method, retakes, pool=pool, needs_model=against == "truth")
+class _Tables(NamedTuple):
+    shares: Floats  # (group, classification, method, level, level)
+    cuts: Array
+    methods: list[str]
+    levels: list[object]
+
+
+def _of_exam(exam: Exam, asked: Asked, against_truth: bool) -> _Tables:
+    cut_scores, methods = asked.cut_scores(exam), asked.methods(exam, needs_model=against_truth)
     cuts, names = cut_scores.cuts, cut_scores.names
 
     def measure(model: Model) -> Figures:
-        return {
-            "table": model.reported(model.retest(cuts))
-            if against == "retest"
-            else model.reachable_truth(cuts)
-        }
+        if against_truth:
+            return {"table": model.reachable_truth(cuts)}
+        return {"table": model.reported(model.retest(cuts))}
 
     shape = (cuts.count, len(names), len(names))
     found = evaluate_watched(methods, exam.tally, measure, ["table"], shape, cuts.width)
-    tables = np.moveaxis(found.figures["table"], -1, 2)
+    shares = np.moveaxis(found.figures["table"], -1, 2)
+    return _Tables(shares, cut_scores.shown[:, 0], [method.name for method in methods], names)
+
+
+def _of_quota(quota: Quota, asked: Asked, against_truth: bool) -> _Tables:
+    tables = QuotaTables.of(quota, asked, (against_truth,))
+    shares = tables.shares[against_truth]
+    shares[:, tables.unreachable & against_truth] = np.nan
+    cuts = by_subtest([own.shown[:, :1] for own in tables.cut_scores])
+    return _Tables(shares[:, :, None], cuts, [], level_names(tables.cut_scores))
+
+
+def _laid_out(exam: Exam, cut: CutList, against: str, found: _Tables) -> pd.DataFrame:
+    tables, cuts, methods, names = found
     rows, columns = ("first", "retest") if against == "retest" else ("truth", "decision")
     group, which_cut, which_method, level = np.indices(tables.shape[:-1]).reshape(4, -1)
     keys = exam.groups.keys
     index: list[pd.Index[Any]] = []
     if keys is not None:
         index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
-    if cuts.count > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str)):
-        index.append(pd.Index(cut_scores.shown[which_cut, 0], name="cut"))
+    if len(cuts) > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str | Mapping)):
+        index.append(pd.Index(cuts[which_cut], name="cut", tupleize_cols=False))
     if len(methods) > 1:
-        index.append(pd.Index([m.name for m in methods], name="method").take(which_method))
+        index.append(pd.Index(methods, name="method").take(which_method))
     index.append(pd.Index(names, name=rows, tupleize_cols=False).take(level))
     table = pd.DataFrame(
         tables.reshape(-1, len(names)),

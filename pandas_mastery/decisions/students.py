@@ -1,26 +1,23 @@
 """Decisions student by student."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Floats, Ints
-from pandas_mastery.decisions.choosing import MethodName, choose_methods
+from pandas_mastery.arrays import Ints
+from pandas_mastery.decisions.asking import Asked
+from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.rules import PassRule
+from pandas_mastery.decisions.verdicts.columns import VALUES, Judge, Sheets, categories
+from pandas_mastery.decisions.verdicts.judging import judges_of
+from pandas_mastery.decisions.verdicts.retests import Retest, retest_names
 from pandas_mastery.errors import MasteryError, listing, show
-from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
-from pandas_mastery.estimators.model import blocks
-from pandas_mastery.frames.source import Part
-from pandas_mastery.reading.cuts import CutList, CutScores, Levels
+from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
-
-_ADDED = ("points", "decision", "true_score", "p_correct", "p_repeat")
 
 
 @public
@@ -31,6 +28,8 @@ def classify(
     levels: Levels = None,
     method: MethodName | None = None,
     true_cut: CutList = None,
+    rule: PassRule = None,
+    retest: Retest = None,
     prefix: str = "",
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
@@ -40,16 +39,23 @@ def classify(
     evidence about the test and by their classmates' scores. One score then has different chances
     in different groups: leave `by` out where students must be treated alike.
 
+    With ``subtests=`` there is a row for each student and subtest. The decision rests on that
+    subtest's points alone, and the default method's chances weigh the student's other subtests too.
+
     Parameters
     ----------
     data : DataFrame, Series, groupby or Assessment
         Responses or total scores, with a row per student.
     cut : number, str or dict
         The passing score: points (``7``) or a share of the scale (``"70%"``, ``0.7``).
-    levels, true_cut
+    levels, true_cut, rule
         As in `summary`.
     method : str, optional
         One of the one-test methods of `summary`.
+    retest : label or dict, optional
+        The column of scores on a second, like test, blank for those not retested. For those who
+        were, `points` is the mean of the two, and the decision and chances rest on both. With
+        ``subtests=``, a dict from subtest to column.
     prefix : str, optional
         Put before the new columns' names, where the frame has those names already.
     **reading
@@ -59,8 +65,11 @@ def classify(
     -------
     DataFrame
         The input's rows and columns, plus `points`, `decision` (an ordered categorical),
-        `true_score` (its expected value, in points), `p_correct` and `p_repeat`. They are blank
-        for absent students and for rows that are not students.
+        `true_score` (its expected value, in points), `p_correct`, `p_repeat` and, unless there are
+        `levels`, `p_master`: the chance that the true score reaches the cut. They are blank for
+        absent students and for rows that are not students. Rows by subtest leave the items out,
+        and add `subtest` and `note`. Under a `rule` that counts subtests, `points` and `true_score`
+        are the total's, and `p_master` is the chance that the true scores meet the rule.
 
     Examples
     --------
@@ -77,102 +86,33 @@ def classify(
         raise MasteryError('classify needs one cut, such as cut="70%", or levels=[...].')
     if not isinstance(prefix, str):
         raise MasteryError(f"prefix= takes text, not {show(prefix)}.")
-    exams = record_of(data, reading).exams
-    if exams[0].subtests:
-        raise MasteryError("classify does not take subtests=.")
-    names, source = [prefix + name for name in _ADDED], exams[0].source
+    retest_names(retest)
+    record = record_of(data, reading)
+    exams, source = record.exams, record.exams[0].source
+    by_subtest = bool(exams[0].subtests) and rule is None
+    added = list(VALUES if levels is None else VALUES[:-1])
+    names = {name: prefix + name for name in (["subtest", *added, "note"] if by_subtest else added)}
     headers = source.outline.frame.columns.get_level_values(0).tolist()
-    if clash := [name for name in names if name in headers]:
+    if clash := [name for name in names.values() if name in headers]:
         raise MasteryError(
             f"The frame already has {listing(clash)}, and classify overwrites nothing. "
             f'Pass prefix="{prefix}test_" to name the new columns apart.'
         )
-    asked = [exam.cut_scores(cut, levels, true_cut) for exam in exams]
-    if any(cut_scores.cuts.count > 1 for cut_scores in asked):
-        raise MasteryError("classify takes one cut. For several levels, pass levels=[...].")
-    decisions = _decisions(asked)
-    verdicts = [_Verdicts.of(e, c, method, decisions) for e, c in zip(exams, asked, strict=True)]
-    if all(np.isnan(each.values[2]).all() for each in verdicts):
-        raise MasteryError(
-            "classify cannot estimate the error of measurement here. It needs at least two "
-            "students and two items, and scores that vary if they are not right/wrong."
-        )
+    judges = judges_of(record, Asked(cut, levels, true_cut, method, rule), retest)
+    decisions, subtests = categories(judges)
+
+    def laid_out(own: list[Exam], its: list[Judge], *, with_items: bool) -> pd.DataFrame:
+        kept = slice(None) if with_items else _all_but_items(own)
+        return own[0].source.transform(Sheets(its, names, decisions, subtests, kept))
+
     if all(exam.source is source for exam in exams):
-        return source.transform(partial(_beside, verdicts, names, decisions, 0))
+        return laid_out(exams, judges, with_items=not by_subtest)
     # Long data has a frame for each test, whose items are no use side by side.
     return source.concat(
-        [
-            exam.source.transform(partial(_beside, [own], names, decisions, len(exam.item_names)))
-            for exam, own in zip(exams, verdicts, strict=True)
-        ]
+        [laid_out([e], [judge], with_items=False) for e, judge in zip(exams, judges, strict=True)]
     )
 
 
-def _decisions(asked: list[CutScores]) -> pd.CategoricalDtype:
-    """The levels of all the tests, from the lowest up."""
-    ranked = [(rank, name) for cut_scores in asked for rank, name in enumerate(cut_scores.names)]
-    names = dict.fromkeys(name for _, name in sorted(ranked, key=lambda pair: pair[0]))
-    return pd.CategoricalDtype(pd.Index(list(names), tupleize_cols=False), ordered=True)
-
-
-@dataclass(frozen=True)
-class _Verdicts:
-    """The new columns' values for each cell of a tally, to be looked up by any rows."""
-
-    cells_of: Callable[[Part], Ints]
-    values: Floats  # (column, cell)
-
-    @classmethod
-    def of(
-        cls,
-        exam: Exam,
-        cut_scores: CutScores,
-        name: MethodName | None,
-        decisions: pd.CategoricalDtype,
-    ) -> "_Verdicts":
-        tally, scale, cuts = exam.tally, exam.scale, cut_scores.cuts
-        pool = exam.counts.keys is not None and name in (None, ONE_TEST_DEFAULT.name)
-        methods = choose_methods(exam, name, pool=pool, needs_model=True, needs="students")
-        if len(methods) > 1:
-            raise MasteryError("classify takes one method.")
-        level = np.searchsorted(cuts.passing[0], tally.score, "right")
-        values = np.full((len(_ADDED), len(level)), np.nan)
-        is_counted = exam.layout.itemised and scale.right_wrong
-        values[0] = scale.points(tally.score) if is_counted else exam.counts.totals[0]
-        values[1] = decisions.categories.get_indexer(
-            pd.Index(cut_scores.names, tupleize_cols=False)
-        )[level]
-        for groups, model in blocks(methods[0], tally, cuts.width):
-            cells = tally.cells_of(groups)
-            true_share, true_levels, retest_levels = model.students(cuts)
-            own = np.arange(len(cells)), level[cells]
-            values[2, cells] = scale.low + true_share * (scale.high - scale.low)
-            values[3, cells] = np.nan if cuts.unreachable[0] else true_levels[own]
-            values[4, cells] = retest_levels[own]
-        return cls(exam.cells_of, values)
-
-
-def _beside(
-    verdicts: list[_Verdicts],
-    names: list[str],
-    decisions: pd.CategoricalDtype,
-    n_dropped: int,
-    part: Part,
-) -> pd.DataFrame:
-    values = np.full((len(names), len(part.frame)), np.nan)
-    for each in verdicts:
-        cells = each.cells_of(part)
-        values[:, cells >= 0] = each.values[:, cells[cells >= 0]]
-    added: dict[str, Any] = dict(zip(names, values, strict=True))
-    codes = np.nan_to_num(values[1], nan=-1).astype(np.int16)
-    added[names[1]] = pd.Categorical.from_codes(codes, dtype=decisions)
-    return with_columns(part.frame.iloc[:, : part.frame.shape[1] - n_dropped], added)
-
-
-def with_columns(frame: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    """As `assign`, without its warnings about wide frames and headers of several levels."""
-    added = pd.DataFrame(columns, index=frame.index, copy=False)
-    if (depth := frame.columns.nlevels) > 1:
-        added.columns = pd.MultiIndex.from_tuples([(name, *[""] * (depth - 1)) for name in columns])
-    added.columns.names, added.attrs = frame.columns.names, frame.attrs
-    return pd.concat([frame, added], axis=1)
+def _all_but_items(exams: list[Exam]) -> Ints:
+    columns = np.arange(len(exams[0].source.outline.headers))
+    return np.setdiff1d(columns, [position for e in exams for position in e.layout.positions])

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pandas_mastery.arrays import Floats
+from pandas_mastery.arrays import Floats, Mask
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.model import Figures, Model
 
@@ -40,19 +40,24 @@ def _credit(rule: Agreement, n_levels: int) -> Floats:
 
 def read(model: Model, cuts: Cuts, wanted: Set[str], rule: Agreement) -> Figures:
     """The model's indices by (group, classification), with at least those wanted."""
-    figures: Figures = {}
-    if wanted & OF_RETEST:
-        figures |= agreement(model.retest(cuts), rule)
-    if wanted & OF_TRUTH:
-        figures |= of_truth(model.truth(cuts), cuts, wanted)
-    return figures
+    tables = {
+        against_truth: model.truth(cuts) if against_truth else model.retest(cuts)
+        for against_truth in tables_for(wanted)
+    }
+    return of_tables(tables, cuts.unreachable, rule)
 
 
-def of_truth(tables: Floats, cuts: Cuts, wanted: Set[str]) -> Figures:
-    """The indices of `truth` tables. The pass rate is known even if the true cut is unreachable."""
-    figures = correctness(np.where(cuts.unreachable[:, None, None], np.nan, tables))
-    if "pass_rate" in wanted:
-        figures["pass_rate"] = margins(tables)[1][..., -1]
+def tables_for(wanted: Set[str]) -> tuple[bool, ...]:
+    """Which tables these figures are read from: False for a retest's, and True for the truth's."""
+    return (False,) * bool(wanted & OF_RETEST) + (True,) * bool(wanted & OF_TRUTH)
+
+
+def of_tables(tables: dict[bool, Floats], unreachable: Mask, rule: Agreement) -> Figures:
+    """All that the tables give. The pass rate is known even if the true cut is unreachable."""
+    figures = agreement(tables[False], rule) if False in tables else {}
+    if True in tables:
+        figures |= correctness(np.where(unreachable[:, None, None], np.nan, tables[True]))
+        figures["pass_rate"] = tables[True][..., -1].sum(axis=-1)
     return figures
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import scipy
 
-from pandas_mastery.arrays import Floats
+from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.estimators.binomial import beta_tail
 from pandas_mastery.estimators.levels import (
     Cuts,
@@ -38,6 +38,16 @@ class Grid:
     node_edges: Floats
     score_edges: Floats
     errors: Floats  # (node, score bin)
+
+    @cached_property
+    def score_centres(self) -> Floats:
+        return (self.score_edges[:-1] + self.score_edges[1:]) / 2
+
+    def between_bins(self, scores: Floats) -> tuple[Ints, Floats]:
+        """The bin at or below each score, and in a column, the share that goes to the next."""
+        place = np.interp(scores, self.score_centres, np.arange(len(self.score_centres)))
+        low = np.minimum(place.astype(np.intp), len(self.score_centres) - 2)
+        return low, (place - low)[:, None]
 
     @cached_property
     def widths(self) -> Floats:
@@ -141,10 +151,7 @@ class GridModel(Model):
         true_levels = membership(grid.node_edges, cuts.true)
         values = np.concatenate([grid.nodes[:, None, None], true_levels, self.node_levels(cuts)], 2)
         by_bin = self._given_score(values)[:, :, 0]
-        centres = (grid.score_edges[:-1] + grid.score_edges[1:]) / 2
-        place = np.interp(tally.score, centres, np.arange(len(centres)))
-        low = np.minimum(place.astype(np.intp), len(centres) - 2)
-        share = (place - low)[:, None]
+        low, share = grid.between_bins(tally.score)
         found = (1 - share) * by_bin[tally.group, low] + share * by_bin[tally.group, low + 1]
         true, retest = np.split(np.clip(found[:, 1:], 0, 1), 2, axis=1)
         return Students(found[:, 0], true, retest)

@@ -1,0 +1,68 @@
+"""Finds, checks and reads the columns of second scores that `retest=` names."""
+
+from collections.abc import Hashable, Mapping
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from pandas_mastery.arrays import Floats
+from pandas_mastery.errors import MasteryError, show
+from pandas_mastery.frames.cells import read_numbers
+from pandas_mastery.frames.columns import find_column
+from pandas_mastery.frames.source import Part
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.rules import Rule, refusal
+from pandas_mastery.reading.scale import Scale
+from pandas_mastery.reading.sheet import ROUNDING, sheet_of
+
+Retest: TypeAlias = Hashable | Mapping[Hashable, Hashable]
+
+
+def retest_names(retest: Retest) -> list[Hashable]:
+    names = list(retest.values()) if isinstance(retest, Mapping) else [retest]
+    if strays := [name for name in names if not isinstance(name, Hashable)]:
+        raise MasteryError(
+            f"retest= takes a column, or a dict from subtest to column, not {show(strays[0])}."
+        )
+    return [name for name in names if name is not None]
+
+
+def retest_column(exam: Exam, name: Hashable) -> int | None:
+    """The position of an exam's second scores, which are found to be on its scale."""
+    if name is None:
+        return None
+    source, scale = exam.source, exam.scale
+    position = find_column(source.outline.names, name, "retest")
+    if position in exam.layout.positions:
+        raise MasteryError(
+            f"retest={show(name)} was read as part of the first test. Leave it out of items=."
+        )
+    step, slack = (scale.step, ROUNDING * scale.step * scale.top) if scale.right_wrong else (0, 0)
+    rule = Rule(scale.low, scale.high, step, 1e-6 + min(slack, step / 4))
+    has_bad_cells, out_of = source.fold(
+        partial(_screen, exam.layout, position, rule), lambda parts: np.fmax.reduce(parts)
+    )
+    if abs(out_of - scale.high) > 1e-6:
+        raise MasteryError(
+            f"retest={show(name)} is out of {out_of:g}, and the test is out of {scale.high:g}. "
+            "Give the second scores in the points of the first."
+        )
+    if has_bad_cells:
+        problem = f"retest= takes scores from {scale.low:g} to {scale.high:g}"
+        problem += f", in steps of {step:g}" * scale.right_wrong
+        fix = "Correct them. Leave the cell blank for a student who was not retested."
+        refusal(source, exam.layout, [position])(np.ones(1, dtype=np.bool_), rule, problem, fix)
+    return position
+
+
+def _screen(layout: Layout, position: int, rule: Rule, part: Part) -> Floats:
+    cells = part.where(layout.test).column(position)[sheet_of(part, layout).present]
+    return np.array([not rule.passes(cells).all(), read_numbers(cells).out_of])
+
+
+def second_scores(part: Part, position: int, scale: Scale) -> Floats:
+    """In steps, and NaN for those who were not retested."""
+    steps = (read_numbers(part.column(position)).values - scale.low) / scale.step
+    return np.asarray(np.clip(np.rint(steps) if scale.right_wrong else steps, 0, scale.top))

@@ -1,0 +1,78 @@
+"""What all of a student's scores say of each true score, and so of a pass rule."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, given_factor, rank_means
+from pandas_mastery.estimators.joint.populations import runs
+from pandas_mastery.estimators.models.grid import Grid
+
+_AT_ONCE = 1_500_000
+# Rounding leaves dust of about this size, beside a likelihood whose mean is 1.
+_LEAST_LIKELIHOOD = 1e-12
+
+
+@dataclass(frozen=True)
+class Belief:
+    """What is believed of one subtest before a student's scores are known."""
+
+    grid: Grid
+    prior: Floats  # (group, node)
+    loading: float
+    values: Floats  # (value, node): what is to be averaged over each student's true scores
+
+    def weigh(self, group: Ints, scores: Floats) -> tuple[Ints, Floats, Floats]:
+        """Each student's case, and each case's log likelihood and values, by the factor.
+
+        `scores` are by (sitting, student), and NaN for a sitting that a student did not have.
+        """
+        case = group
+        for sitting in scores:
+            codes, distinct = pd.factorize(sitting, use_na_sentinel=False)
+            case = pd.factorize(case * len(distinct) + codes)[0]
+        example = np.zeros(case.max() + 1, dtype=np.intp)
+        example[case] = np.arange(len(case))
+        prior = self.prior[group[example]]
+        likelihood = np.prod([self._likelihood(sitting[example]) for sitting in scores], axis=0)
+        likelihood /= np.einsum("cq,cq->c", prior, likelihood)[:, None]
+        values = np.vstack([np.ones(prior.shape[1]), self.values])
+        sums = given_factor(rank_means(prior, likelihood[:, None] * values), self.loading)
+        chance = np.maximum(sums[:, :1], _LEAST_LIKELIHOOD)
+        return case, np.log(chance[:, 0]), np.clip(sums[:, 1:] / chance, 0, 1)
+
+    def _likelihood(self, scores: Floats) -> Floats:
+        low, share = self.grid.between_bins(np.nan_to_num(scores))
+        errors = self.grid.errors.T
+        found = (1 - share) * errors[low] + share * errors[low + 1]
+        return np.where(np.isnan(scores)[:, None], 1, np.maximum(found, 1e-140))
+
+
+class Weighed(NamedTuple):
+    students: Ints
+    factor_shares: Floats  # (student, factor)
+    values: list[Floats]  # by subtest: (student, value, factor)
+
+    def averaged(self, values: Floats) -> Floats:
+        """Average (student, value, factor) over the factor."""
+        return np.asarray(np.einsum("svf,sf->sv", values, self.factor_shares))
+
+
+def weigh_students(
+    beliefs: Sequence[Belief], group: Ints, scores: Sequence[Floats], row_size: int = 0
+) -> Iterator[Weighed]:
+    """Take the students a run at a time. Classmates go together, as they share their cases."""
+    order = np.argsort(group, kind="stable")
+    size = row_size + sum(len(belief.values) for belief in beliefs) * len(FACTOR_SHARES)
+    for run in runs(len(order), size, _AT_ONCE):
+        students, logs, values = order[run], np.log(FACTOR_SHARES), []
+        for belief, own in zip(beliefs, scores, strict=True):
+            case, log_likelihood, means = belief.weigh(group[students], own[:, students])
+            logs = logs + log_likelihood[case]
+            values.append(means[case])
+        shares = np.exp(logs - logs.max(axis=1, keepdims=True))
+        yield Weighed(students, shares / shares.sum(axis=1, keepdims=True), values)
