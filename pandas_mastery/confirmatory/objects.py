@@ -66,7 +66,8 @@ class Objects:
 
     def by_index(self, index: Names, what: str) -> Ints:
         """As `by_label`, but the frame's own index will do when the labels are in a column."""
-        if index.equals(self.frame.index) and not self.labels.isin(index).all():
+        relabelled = index.equals(self.frame.index) and not self.labels.equals(index)
+        if relabelled and (index.unique().get_indexer(self.labels) < 0).any():
             return self.rows
         return self.by_label(index, what)
 

@@ -19,9 +19,9 @@ from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.permutation.pairs import Pairs
 from pandas_mastery.permutation.threads import Progress, spread
 
-BLOCK_ENTRIES = 2**18  # laid out by a thread at a time, over all the matrices and orders
+BLOCK_ENTRIES = 2**19  # laid out by a thread at a time, over all the matrices and orders
 _MOST_ENTRIES = 2**23  # the same, where efficient blocks would be larger
-_LEAST_WIDTH = 32  # diagonals
+_LEAST_WIDTH = 64  # diagonals
 _MOST_SHIFTED = 32  # layouts on a side; past this BLAS would start threads of its own
 _MOST_UNSHIFTED = 512
 _LEAST_ORDERS = 8  # with fewer, laying out each order again and again costs more than those threads
@@ -136,7 +136,7 @@ def _blocks(
         width = min(max(BLOCK_ENTRIES // each, _least_width(first, second)), _MOST_ENTRIES // each)
         twos = _cut(0, (count + 1) // 2, width // 2)
         return [slice(0, n)], [slice(2 * band.start + 1, 2 * band.stop + 1) for band in twos]
-    entries = max(BLOCK_ENTRIES // layouts, BLOCK_ENTRIES // 64)
+    entries = max(BLOCK_ENTRIES // layouts, BLOCK_ENTRIES // 128)
     height = max(entries // count, *(pairs.least_side for pairs in (*first, *second)))
     return _cut(0, n, height), _cut(1, count + 1, entries // height)
 
@@ -155,8 +155,10 @@ def _transform_length(n: int) -> int:
         while rest % factor == 0:
             rest //= factor
             slowness += factor if factor > 5 else 0
-    quick = n < 50 or (rest == 1 and slowness <= 20)
-    return n if quick else int(scipy.fft.next_fast_len(2 * n, real=True))
+    if n < 50 or (rest == 1 and slowness <= 20):
+        return n
+    # Lengths that are mostly twos beat the next one with small factors, though they are longer.
+    return min(odd << ((2 * n - 1) // odd).bit_length() for odd in (1, 3, 5, 7, 9))
 
 
 def _serial_product(left: Floats, right: Floats) -> Floats:

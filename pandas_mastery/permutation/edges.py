@@ -8,11 +8,13 @@ from pandas_mastery.permutation.threads import Progress, spread
 
 _ENTRIES = 2**17  # looked up at a time
 _CALL_COST = 4e4  # nanoseconds
+_LISTING_COST = 10.0  # nanoseconds for an edge
 
 
 def cost(sparse: Pairs, other: Pairs, a: int, b: int) -> float:
     """Nanoseconds for a orders of the sparse matrix by b of the other."""
-    return a * (_CALL_COST + b * (sparse.n + max(sparse.edge_count, 1) * other.lookup_cost))
+    edges = max(sparse.edge_count, 1)
+    return edges * _LISTING_COST + a * (_CALL_COST + b * (sparse.n + edges * other.lookup_cost))
 
 
 def products(sparse: Pairs, other: Pairs, left: Array, right: Array, progress: Progress) -> Floats:
