@@ -9,7 +9,8 @@ from pandas_mastery.decisions.brevity import TOO_SHORT, is_too_short
 from pandas_mastery.decisions.estimates import Request
 from pandas_mastery.decisions.quotas.intervals import interval_columns
 from pandas_mastery.decisions.quotas.tables import QuotaTables
-from pandas_mastery.decisions.results import lead_columns, mean_and_sd, tidy
+from pandas_mastery.decisions.reported import mean_and_sd
+from pandas_mastery.decisions.results import lead_columns, tidy
 from pandas_mastery.decisions.rules import Quota
 from pandas_mastery.errors import listing
 from pandas_mastery.estimators import indices

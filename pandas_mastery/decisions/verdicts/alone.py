@@ -26,15 +26,15 @@ class ByCell:
         tally, scale = exam.tally, exam.scale
         level = np.searchsorted(cuts.passing[0], tally.score, "right")
         values = np.full((len(VALUES), len(level) + 1), np.nan)
-        is_counted = exam.layout.itemised and scale.right_wrong
-        points = scale.points(tally.score) if is_counted else exam.counts.totals[0]
+        points = exam.reported_scores
         values[:2, :-1] = points, level
         for groups, model in blocks(method, tally, cuts.width):
             cells, found = tally.cells_of(groups), model.students(cuts)
-            true_score = scale.low + found.true_share * (scale.high - scale.low)
+            true_score = scale.true_points(found.true_share)
             values[:, cells] = verdict(
                 points[cells], level[cells], true_score, found, not cuts.unreachable[0]
             )
+        values[2:, :-1] = [exam.as_reported(column) for column in values[2:, :-1]]
         return cls(exam.layout.test, exam.cells_of, values)
 
     @property

@@ -33,6 +33,10 @@ def retest_column(exam: Exam, name: Hashable) -> int | None:
     """The position of an exam's second scores, which are found to be on its scale."""
     if name is None:
         return None
+    if exam.keywords.has_table or exam.layout.is_taken_as_true:
+        raise MasteryError(
+            "retest= needs raw scores, so it cannot go with conversion=, se= or theta=."
+        )
     source, scale = exam.source, exam.scale
     position = find_column(source.outline.names, name, "retest")
     if position in exam.layout.positions:

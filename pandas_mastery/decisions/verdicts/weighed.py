@@ -44,9 +44,6 @@ class _Subtest:
         level[again] = unrounded.searchsorted(sittings[:, again].mean(axis=0), "right")
         return np.where(again, points.mean(axis=0), points[0]), level
 
-    def true_points(self, share: Floats) -> Floats:
-        return self.scale.low + share * (self.scale.high - self.scale.low)
-
 
 @dataclass(frozen=True)
 class Evidence:
@@ -88,7 +85,7 @@ class Evidence:
                 values[place][:, rows.places[run.students]] = verdict(
                     points[run.students],
                     level[run.students],
-                    subtest.true_points(found.true_share),
+                    subtest.scale.true_points(found.true_share),
                     found,
                     not subtest.cut_scores.cuts.unreachable[0],
                 )
@@ -105,7 +102,7 @@ class Evidence:
         for run in runs:
             true_score = np.sum(
                 [
-                    subtest.true_points(run.averaged(each[:, :1])[:, 0])
+                    subtest.scale.true_points(run.averaged(each[:, :1])[:, 0])
                     for subtest, each in zip(self.subtests, run.values, strict=True)
                 ],
                 axis=0,
