@@ -10,6 +10,7 @@ from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.estimators.kept import Kept
 
 MOST_ITEMS = 2000
+_MANY_CELLS = 5000
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,16 @@ class Tally:
 
     def per_group(self, values: Floats) -> Floats:
         """Average a value of each cell over each group's students."""
-        return np.bincount(self.group, self.count * values, self.n_groups) / self.size
+        return self._sums(self.count * values) / self.size
+
+    def _sums(self, values: Floats) -> Floats:
+        if self.n_groups == 1 and len(values) > _MANY_CELLS:  # bincount is slow into one bin
+            return np.array([values.sum()])
+        return np.bincount(self.group, values, self.n_groups).astype(np.float64, copy=False)
 
     @cached_property
     def size(self) -> Floats:
-        return np.bincount(self.group, self.count, self.n_groups).astype(np.float64)
+        return self._sums(self.count)
 
     @cached_property
     def mean(self) -> Floats:

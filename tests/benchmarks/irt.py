@@ -6,12 +6,9 @@ from functools import partial
 
 import fast_mlsirm
 import numpy as np
+import pandas as pd
 
-from pandas_mastery.estimators.irt import lee, rudner
-from pandas_mastery.estimators.irt.calibration import calibrate
-from pandas_mastery.estimators.irt.placing import tables
-from pandas_mastery.estimators.irt.responses import Responses
-from pandas_mastery.estimators.levels import Cuts
+import pandas_mastery  # noqa: F401
 from tests.benchmarks.report import best_times, duration, print_head, print_row
 from tests.irt.simulated import log_likelihood, random_items, sit
 
@@ -19,27 +16,27 @@ STUDENTS = 100_000
 
 
 def classification(rng):
-    print_head("Classification", "Work", "pandas-mastery", "fast-mlsirm", "Ratio", "Target")
+    print_head("Rudner and Lee", "Work", "pandas-mastery", "fast-mlsirm", "Ratio")
     thetas, errors = rng.normal(size=STUDENTS), rng.uniform(0.2, 0.5, STUDENTS)
-    items, cut = random_items(rng, [1] * 60), np.array([[35.0]])
+    frame, items = pd.DataFrame({"theta": thetas, "se": errors}), random_items(rng, [1] * 60)
+    table = pd.DataFrame({"a": items.slopes, "b": -items.intercepts[:, 0] / items.slopes})
+    # The peer takes each student's chances, and is not charged for computing them.
     chances = np.ascontiguousarray(items.chances(thetas)[:, 1].T)
-    everyone = np.zeros(STUDENTS, int), np.full(STUDENTS, 1 / STUDENTS), (1, 1, 2)
-    for work, target, *calls in (
-        (
-            "Rudner, 100,000 students",
-            "2x",
-            lambda: tables(rudner.placer(thetas, errors, np.array([[0.3]])), *everyone),
-            lambda: fast_mlsirm.rudner_classification(thetas, errors, [0.3]),
-        ),
-        (
-            "Lee, 100,000 thetas, 60 items",
-            "4x",
-            lambda: tables(lee.placer(items, thetas, Cuts(cut, cut / 60)), *everyone),
-            lambda: fast_mlsirm.lee_classification(chances, [35]),
-        ),
-    ):
-        ours, theirs = best_times(*calls)
-        print_row(work, duration(ours), duration(theirs), f"{theirs / ours:.1f}x", target)
+    for name, cuts, raw_cuts in ("one cut", [0.3], [35]), ("four levels", [-1, 0, 1], [15, 30, 45]):
+        for work, *calls in (
+            (
+                "Rudner, 100,000 students",
+                lambda c=cuts: frame.mastery.summary(levels=c, score="theta", se="se"),
+                partial(fast_mlsirm.rudner_classification, thetas, errors, cuts),
+            ),
+            (
+                "Lee, 100,000 thetas, 60 items",
+                lambda c=raw_cuts: frame.mastery.summary(levels=c, theta="theta", parameters=table),
+                partial(fast_mlsirm.lee_classification, chances, raw_cuts),
+            ),
+        ):
+            ours, theirs = best_times(*calls)
+            print_row(f"{work}, {name}", duration(ours), duration(theirs), f"{theirs / ours:.1f}x")
 
 
 def peer_calibration(responses, steps, nodes, tolerance):
@@ -62,14 +59,16 @@ def timed(call):
 
 def calibration(rng):
     peer = "fast-mlsirm", "Ratio", "Its log likelihood"
-    print_head(
-        "Calibration (target 10x)", "Work", "pandas-mastery", *peer, "At 21 nodes", *peer[1:]
-    )
+    print_head("Calibration", "Work", "pandas-mastery", *peer, "At 21 nodes", *peer[1:])
     for students, n_items in (500, 20), (5000, 30), (STUDENTS, 50):
         for model, steps in ("2PL", 1), ("Partial credit", 3):
-            marks = sit(rng, random_items(rng, [steps] * n_items), rng.normal(size=students))
-            found, ours = timed(partial(calibrate, Responses(marks).fold, False))
-            items, responses = found.items, marks.T.astype(float, order="C")
+            true = random_items(rng, [steps] * n_items)
+            marks = sit(rng, true, rng.normal(size=students))
+            frame = pd.DataFrame(marks.T.astype(int)).add_prefix("q")
+            found, ours = timed(partial(frame.mastery.calibrate, max_score=steps * n_items))
+            slopes, places = found["a"].to_numpy(), found.filter(regex="^b").to_numpy()
+            items = replace(true, slopes=slopes, intercepts=-slopes[:, None] * places)
+            responses = marks.T.astype(float, order="C")
             cells, best = [], log_likelihood(items, marks, nodes=121)
             for nodes in 41, 21:
                 fit, theirs = timed(partial(peer_calibration, responses, steps, nodes, 1e-6))

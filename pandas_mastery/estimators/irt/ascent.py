@@ -16,6 +16,7 @@ _LONGEST_STEP = 3.0
 _ROUNDING = 1e-13
 # A slow climb is along a ridge, where the guess understates what is left. So it must go further.
 _QUICK_PASSES, _RIDGE_CAUTION = 12, 1e-4
+_SHORT_STEP = 0.03
 
 
 class Point(NamedTuple):
@@ -26,7 +27,8 @@ class Point(NamedTuple):
 
 
 class Climb(NamedTuple):
-    top: Point
+    place: Floats
+    height: float
     passes: int
     converged: bool
 
@@ -40,7 +42,7 @@ def climb(
 ) -> Climb:
     """Go up until less than `tolerance` is left to gain.
 
-    `still_valid` is asked about each new place. A no means that `measure` has been made more
+    `still_valid` is asked after each long step. A no means that `measure` has been made more
     exact, so that heights from before can no longer be compared with it.
     """
     here, passes = measure(start), 1
@@ -49,8 +51,9 @@ def climb(
         step = _direction(here, memory)
         rise = float(step.dot(here.gradient))
         if rise / 2 < tolerance * (1 if passes <= _QUICK_PASSES else _RIDGE_CAUTION):
-            return Climb(here, passes, converged=True)
-        share = min(1.0, _LONGEST_STEP / float(np.abs(step).max()))
+            return Climb(here.place + step, here.height + rise / 2, passes, converged=True)
+        length = float(np.abs(step).max())
+        share = min(1.0, _LONGEST_STEP / length)
         while passes < most_passes:
             there, passes = measure(here.place + share * step), passes + 1
             if there.height - here.height > 1e-4 * share * rise - _ROUNDING * abs(here.height):
@@ -64,9 +67,9 @@ def climb(
         else:
             memory.clear()
         here = there
-        if not still_valid(here.place):
+        if length > _SHORT_STEP and not still_valid(here.place):
             here, passes = measure(here.place), passes + 1
-    return Climb(here, passes, converged=False)
+    return Climb(here.place, here.height, passes, converged=False)
 
 
 def _direction(here: Point, memory: deque[tuple[Floats, Floats, float]]) -> Floats:

@@ -53,14 +53,14 @@ def calibrate(fold: Fold, common_slope: bool, most_passes: int = MOST_PASSES) ->
     if (varies & counted.accompanied).sum() < needed:
         raise TooFewItems(needed)
     likelihood = Likelihood(fold, counted, categories, common_slope)
-    top, passes, converged = climb(
+    place, height, passes, converged = climb(
         likelihood,
         likelihood.start(),
         min(_LEFT_PER_STUDENT, _LEFT_IN_ALL / counted.rows),
         most_passes,
         likelihood.has_enough_nodes,
     )
-    fitted = top.place.reshape(categories.counts.shape).copy()
+    fitted = place.reshape(categories.counts.shape).copy()
     # Reversing ability fits as well. Higher ability is taken to mean a higher total.
     spans = categories.marks[:, -1] - categories.marks[:, 0]
     slopes = fitted[:, 0] * (1 if fitted[:, 0].dot(spans) >= 0 else -1)
@@ -70,7 +70,7 @@ def calibrate(fold: Fold, common_slope: bool, most_passes: int = MOST_PASSES) ->
     return Calibration(
         Items.of(slopes, intercepts, categories.marks),
         categories.counts.sum(axis=1),
-        top.height * counted.weight,
+        height * counted.weight,
         passes,
         converged,
         constant=~varies,

@@ -18,7 +18,9 @@ from pandas_mastery.estimators.irt.responses import Categories, Fold, MarkCounts
 STEEPEST = 12.0
 _STIFFNESS = 0.01
 
-_FURTHEST = 8.0
+# On a long test, a student with no marks at all may be placed further out.
+_FURTHEST, _FURTHEST_IF_SHORT, _SHORT_TEST = 8.0, 6.5, 40
+_SAME_CURVATURE = 0.2  # parameters that have moved less than this keep theirs
 # Equally spaced nodes integrate a bell curve to 1e-5 or better at this spacing, in its standard
 # deviations, and a logistic curve at this one, in logits.
 _SPACING_IN_ERRORS, _SPACING_IN_LOGITS = 1.25, 1.5
@@ -59,6 +61,7 @@ class Likelihood:
         self._ridge = 1 - self._free + 1e-9 * self._shares.sum(axis=1, keepdims=True)
         self._stiffness = _STIFFNESS * self._shares.sum(axis=1)
         self._spacing = np.inf
+        self._curved_at: Floats | float = np.inf
 
     def start(self) -> Floats:
         """Middling slopes, with intercepts that give about the right share of each mark."""
@@ -91,7 +94,8 @@ class Likelihood:
         return False
 
     def _space_nodes(self, spacing: float) -> None:
-        half = int(np.ceil(_FURTHEST / spacing))
+        is_short = self._counted.most_given * (len(self._numbers) - 1) <= _SHORT_TEST
+        half = int(np.ceil((_FURTHEST_IF_SHORT if is_short else _FURTHEST) / spacing))
         self._spacing, self._nodes = spacing, np.arange(-half, half + 1) * spacing
         self._powers = np.array([np.ones(len(self._nodes)), self._nodes, self._nodes**2])
         self._log_prior = np.log(spacing / np.sqrt(2 * np.pi)) - self._powers[2] / 2
@@ -112,26 +116,32 @@ class Likelihood:
             _sums, self._categories, slopes, np.log(totals) + peaks, self._powers, self._log_prior
         )
         sums, weight = self._fold(measure, _add), self._counted.weight
-        expected, curvature = self._expectations(chances, sums.students / weight)
+        # Each parameter's statistic has these means at each node.
+        means = chances.copy()
+        means[:, 0] = self._numbers @ chances * self._nodes
+        weighted = means * (sums.students / weight)[..., None, :]
+        expected = weighted @ self._powers[0]
         gradient = self._shares - expected
         gradient[:, 0] = sums.products / weight - expected[:, 0]
         height = sums.log_integrals / weight + float(np.vdot(self._shares, intercepts))
-        stretch = slopes
+        excess = None
         if np.abs(slopes).max() > STEEPEST:
             excess = slopes - np.clip(slopes, -STEEPEST, STEEPEST)
             height -= float(self._stiffness @ excess**2) / 2
             gradient[:, 0] -= self._stiffness * excess
-            curvature[:, 0, 0] += self._stiffness * (excess != 0)
-            stretch = slopes * (excess == 0)
         gradient *= self._free
-        solve = partial(self._solve, curvature, slopes, stretch)
-        return Point(place, height, gradient.ravel(), solve)
+        if excess is not None or np.abs(place - self._curved_at).max() > _SAME_CURVATURE:
+            curvature, stretch = self._curvature(means, weighted), slopes
+            if excess is not None:
+                curvature[:, 0, 0] += self._stiffness * (excess != 0)
+                stretch = slopes * (excess == 0)
+            shift = (self._shifts * slopes[:, None]).ravel()
+            self._solver = partial(self._solve, np.linalg.inv(curvature), shift, stretch)
+            self._curved_at = place
+        return Point(place, height, gradient.ravel(), self._solver)
 
-    def _expectations(self, chances: Floats, students: Floats) -> tuple[Floats, Floats]:
-        """The expected statistic of each parameter, and the curvature if abilities were known."""
-        means = chances.copy()
-        means[:, 0] = self._numbers @ chances * self._nodes
-        weighted = means * students[..., None, :]
+    def _curvature(self, means: Floats, weighted: Floats) -> Floats:
+        """Each item's, as it would be if the abilities were known."""
         moments = weighted @ self._powers.T
         curvature = -weighted @ means.transpose(0, 2, 1)
         crossed = moments[:, :, 1] * self._numbers
@@ -139,12 +149,11 @@ class Likelihood:
         curvature[:, :, 0] += crossed
         diagonal = moments[:, :, 0] + self._ridge
         diagonal[:, 0] = moments[:, :, 2] @ self._numbers**2 + self._ridge[:, 0]
-        curvature.reshape(len(chances), -1)[:, :: len(self._numbers) + 1] += diagonal
-        return moments[:, :, 0], curvature
+        curvature.reshape(len(means), -1)[:, :: len(self._numbers) + 1] += diagonal
+        return curvature
 
-    def _solve(self, curvature: Floats, slopes: Floats, stretch: Floats, flat: Floats) -> Floats:
-        inverse = np.linalg.inv(curvature)
-        step = (inverse @ flat.reshape(len(slopes), -1, 1))[:, :, 0]
+    def _solve(self, inverse: Floats, shift: Floats, stretch: Floats, flat: Floats) -> Floats:
+        step = (inverse @ flat.reshape(len(inverse), -1, 1))[:, :, 0]
         if self._common_slope:
             precision = self.varies / inverse[:, 0, 0]
             common = precision @ step[:, 0] / precision.sum()
@@ -152,7 +161,6 @@ class Likelihood:
         step *= self._free
         # Abilities are not known, and all could shift or stretch together at little cost. Those
         # two directions are what makes EM crawl. Their variances are a mean's and an SD's.
-        shift = (self._shifts * slopes[:, None]).ravel()
         step[:, 0] += stretch * (stretch.dot(flat[:: len(self._numbers)]) / 2)
         return np.asarray(step.ravel() + shift * shift.dot(flat))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints, Mask
 
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 30_000
 
 
 class Placing(NamedTuple):
@@ -45,7 +45,7 @@ def tables(place: Placer, group: Ints, shares: Floats, shape: tuple[int, int, in
     """
     _, count, n_levels = shape
     found = Tables(*np.zeros((2, *shape, n_levels)))
-    step = max(64, _BLOCK_CELLS // (count * n_levels))
+    step = max(256, _BLOCK_CELLS // (count * n_levels))
     for start in range(0, len(group), step):
         rows = slice(start, start + step)
         placing, groups = place(rows), group[rows]

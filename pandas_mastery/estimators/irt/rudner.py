@@ -20,11 +20,13 @@ def placer(scores: Floats, errors: Floats, cuts: Cuts) -> Placer:
     """Place students by their scores and standard errors."""
 
     def place(rows: slice) -> Placing:
-        above = (scores[rows] - cuts.passing[..., None]) / errors[rows]
-        reaches = above >= 0
+        above = scores[rows] - cuts.passing[..., None]
+        placed = between(above >= 0, floor=1)
         # Each tail is computed from its small side, so that far levels keep their precision.
-        crosses = scipy.special.ndtr(-np.abs(above))
-        observed = between(reaches, floor=1) + between(crosses * (1 - 2.0 * reaches), floor=0)
+        crosses = scipy.special.ndtr(np.copysign(above / errors[rows], -1))
+        observed = placed - between(np.copysign(crosses, above + 0.0), floor=0)  # -0.0 goes up too
+        if np.array_equal(cuts.true, cuts.passing):
+            return Placing(placed, observed)
         return Placing(between(scores[rows] >= cuts.true[..., None], floor=1), observed)
 
     return place
