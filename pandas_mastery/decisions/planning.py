@@ -45,13 +45,19 @@ def from_parameters(
     population = Population(require_number("mean", mean), require_number("sd", sd))
     if not (1e-6 * max(abs(mean), 1e-3) <= sd <= 1e6 and abs(mean) <= 1e6):
         raise MasteryError(
-            f"sd={show(sd)} must be above 0, and it and mean={show(mean)} on the parameters' scale."
+            f"mean={show(mean)} and sd={show(sd)} are no population. Give them on the parameters' "
+            "scale, with an sd above 0."
         )
     with np.errstate(all="ignore"):
         items = Parameters.of(parameters).whole_test()
         abilities, shares = normal_nodes(items, *population, np.zeros(0))
         reading = Reading(
-            theta="theta", counts="share", parameters=parameters, conversion=conversion, ddof=0
+            theta="theta",
+            counts="share",
+            parameters=parameters,
+            conversion=conversion,
+            ddof=0,
+            rows="all",
         )
         [exam] = record_of(pd.DataFrame({"theta": abilities, "share": shares}), reading).exams
     return Assessment([replace(exam, population=population, frame_note="")])

@@ -23,7 +23,8 @@ _FEW_TEXTS = 64
 def head_count(students: Floats) -> Array:
     """Counts as integers, unless a frequency table has made them fractional."""
     whole = np.rint(students)
-    return students if np.count_nonzero(np.abs(students - whole) > 1e-6) else whole.astype(np.int64)
+    n_whole = np.count_nonzero(np.abs(students - whole) <= 1e-6)
+    return whole.astype(np.int64) if n_whole == students.size else students
 
 
 def cut_column(cut_scores: CutScores) -> dict[str, Array]:
@@ -43,8 +44,6 @@ def lead_columns(exam: Exam, cut_scores: CutScores, methods: list[str]) -> dict[
         "absent": head_count(exam.absent)[:, None, None],
         "max_score": np.array(scale.reported_high, dtype=np.float64),
     }
-    if exam.population is not None:
-        columns["n"] = np.array(np.nan)
     if not cut_scores.is_levels:
         columns["pass_rate"] = level_shares(exam, cut_scores.cuts)[:, :, 1:]
     return columns

@@ -25,6 +25,7 @@ from pandas_mastery.reading.total_scale import check_range
 
 ERROR_RULE = Rule(low=1e-100, slack=0, allows_blanks=False, allows_thousands=True)
 MOST_STEPS = 5000
+_FARTHEST, _FEWEST, _SAMPLED = 15, 8, 1000  # interquartile ranges, and students to find them from
 
 
 def count(part: Part, layout: Layout) -> Counts:
@@ -74,6 +75,24 @@ def cell_finder(layout: Layout, totals: list[Floats]) -> Callable[[Part], Ints]:
         return everyone
 
     return find
+
+
+def ask_about_codes(source: Source, layout: Layout, counts: Counts) -> None:
+    """A scale with no ends cannot refuse a 999 that means absent, so far scores are asked about."""
+    scores = counts.totals[0]
+    if len(scores) < _FEWEST:
+        return
+    some = np.sort(scores[:: max(len(scores) // _SAMPLED, 1)])
+    lower, upper = some[len(some) // 4], some[-1 - len(some) // 4]
+    low, high = lower - _FARTHEST * (upper - lower), upper + _FARTHEST * (upper - lower)
+    if low < high and (scores.min() < low or scores.max() > high):
+        refusal(source, layout, layout.positions)(
+            np.ones(1, dtype=np.bool_),
+            Rule(low, high, slack=0),
+            "Some scores are very far from the rest",
+            "Blank them if they are codes.",
+            [("If they are real", 'rows="all"')],
+        )
 
 
 def scale_with_errors(source: Source, keywords: Keywords, layout: Layout, counts: Counts) -> Scale:

@@ -141,7 +141,7 @@ class Exam:
     @property
     def head_count(self) -> Floats:
         """Each group's students. With survey weights, the tally's size is the effective one."""
-        return self.counts.heads
+        return self.counts.heads if self.population is None else np.full(1, np.nan)
 
     @property
     def has_two_forms(self) -> bool:

@@ -118,6 +118,8 @@ def _ask_what_is_open(version: Version, layout: Layout, found: Count) -> None:
         if layout.labels is None and not (layout.export and layout.export.roster):
             check_rows(sample, layout, counts, odd)
         check_repeats(sample, layout, odd)
+    if keywords.rows is None and layout.is_taken_as_true:
+        abilities.ask_about_codes(sample.source, layout, counts)
     if layout.itemised:
         check_blanks(sample, layout, counts)
 

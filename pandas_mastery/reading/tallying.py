@@ -25,7 +25,7 @@ def true_tally(counts: Counts, scale: Scale, items: Items | None, ddof: int) -> 
         tally = replace(_tally(counts, scale, counts.totals[0], ddof), errors=counts.totals[1])
         return tally.with_error(tally.per_group(counts.totals[1] ** 2))
     thetas = counts.totals[0]
-    true, variances = lee.moments(items, thetas, np.arange(scale.top + 1))
+    true, variances = lee.moments(items, thetas)
     # Rounding puts a true score that is on a cut there, and not a hair below it.
     tally = _tally(counts, scale, true.round(8), ddof)
     tally = replace(tally, errors=np.sqrt(variances), abilities=thetas)

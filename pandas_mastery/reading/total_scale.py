@@ -50,6 +50,7 @@ def check_range(low: float, high: float, slack: float, counts: Counts, refuse: R
     outside = np.array([((s < low - slack) | (s > high + slack)).any() for s in counts.totals])
     if outside.any():
         ends = f"below {low:g}" if math.isnan(high) else f"outside {low:g} to {high:g}"
+        ends = f"above {high:g}" if math.isinf(low) else ends
         fix = "Blank codes for absence, or state the scale with n_items=, max_score= or min_score=."
         rule = Rule(low, math.inf if math.isnan(high) else high, slack=slack)
         refuse(outside, rule, f"Some scores are {ends}", fix)

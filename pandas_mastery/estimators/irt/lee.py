@@ -36,10 +36,12 @@ def placer(items: Items, abilities: Floats, cuts: Cuts) -> Placer:
     return place
 
 
-def moments(items: Items, abilities: Floats, values: Floats) -> Floats:
-    """Two rows: at each ability, the mean and the variance of a value that each total has."""
+def moments(items: Items, abilities: Floats, values: Floats | None = None) -> Floats:
+    """Two rows: at each ability, the mean and variance of the total, or of each total's value."""
 
     def exactly(at: Floats) -> Floats:
+        if values is None:
+            return items.moments(at)
         return mean_and_variance(items.score_chances(at), values)
 
     means, variances = smooth(exactly, abilities, items)(slice(None))
