@@ -136,7 +136,8 @@ class Likelihood:
                 curvature[:, 0, 0] += self._stiffness * (excess != 0)
                 stretch = slopes * (excess == 0)
             shift = (self._shifts * slopes[:, None]).ravel()
-            self._solver = partial(self._solve, np.linalg.inv(curvature), shift, stretch)
+            inverse = np.linalg.inv(curvature).astype(np.float64, copy=False)
+            self._solver = partial(self._solve, inverse, shift, stretch)
             self._curved_at = place
         return Point(place, height, gradient.ravel(), self._solver)
 
