@@ -40,7 +40,7 @@ class CutScores:
 def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = None) -> CutScores:
     if cut is not None and levels is not None:
         raise MasteryError("Pass cut= for pass/fail decisions or levels= for several, not both.")
-    raw, scale = scale, _as_typed(scale)
+    raw, scale = scale, scale.as_reported()
     labels, is_levels = scale.labels, levels is not None
     names: list[object] = ["fail", "pass"]
     if levels is not None:
@@ -75,7 +75,7 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
             UnboundedCuts(passing, true), shown, points * np.nan, true, names, is_levels
         )
     if raw.reported is not None:
-        given, steps = (_unconverted(raw.reported, each) for each in (points, true))
+        given, steps = raw.unconverted(points), raw.unconverted(true)
         if true_cut is None:
             steps = np.where(steps >= raw.top, raw.top - 0.5, steps)
         cuts = Cuts(passing, steps / raw.top)
@@ -86,20 +86,6 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
         true = points if labels is not None else true
     given, share = np.minimum((np.array([points, true]) - scale.low) / (scale.high - scale.low), 1)
     return CutScores(Cuts(passing, share), shown, given, true, names, is_levels)
-
-
-def _as_typed(scale: Scale) -> Scale:
-    """The scale on which cuts are given."""
-    if scale.reported is None:
-        return scale
-    return Scale(float(scale.reported[0]), scale.reported_high, discrete=False)
-
-
-def _unconverted(reported: Floats, points: Floats) -> Floats:
-    """Where the table first reaches each scale score, in raw steps."""
-    after = np.maximum(reported.round(9).searchsorted(points), 1)
-    rise = np.maximum(reported[after] - reported[after - 1], 1e-300)
-    return np.asarray(after - 1 + (points - reported[after - 1]) / rise).round(9)
 
 
 def same_shares(cut_scores: CutScores, scale: Scale) -> CutScores:

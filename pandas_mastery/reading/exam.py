@@ -25,8 +25,9 @@ from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.cuts import CutList, CutScores, Levels, read_cuts
 from pandas_mastery.reading.keywords import Keywords
 from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.lookups import find_cells, own_sheet, with_raw_scores
 from pandas_mastery.reading.scale import Scale
-from pandas_mastery.reading.sheet import Sheet, sheet_of
+from pandas_mastery.reading.sheet import Sheet
 from pandas_mastery.reading.tallying import item_moments, to_tally, true_tally
 
 
@@ -124,10 +125,10 @@ class Exam:
 
     @property
     def item_names(self) -> list[Hashable]:
-        """The headers of the first form's items; none for totals."""
+        """The names of the first form's items; none for totals."""
         form = self.layout.forms[0] if self.layout.itemised else []
         positions = form if self.places is None else [form[place] for place in self.places]
-        return [self.source.outline.headers[position] for position in positions]
+        return self.layout.titles(self.source.outline.headers, positions)
 
     @property
     def n_items(self) -> int:
@@ -197,7 +198,7 @@ class Exam:
     @property
     def sheet_of(self) -> Callable[[Part], Sheet]:
         """Gives the marks of a part's rows that took this test, with groups numbered as here."""
-        return partial(_own_sheet, self.layout, self.places, self.counts.keys)
+        return partial(own_sheet, self.layout, self.places, self.counts.keys)
 
     @property
     def cells_of(self) -> Callable[[Part], Ints]:
@@ -207,8 +208,8 @@ class Exam:
             return abilities.cell_finder(self.layout, totals)
         read = self.sheet_of
         if self.conversion_undone is not None:
-            read = partial(_with_raw_scores, read, self.conversion_undone)
-        return partial(_cells_of, self.layout, read, self.counts.group, totals)
+            read = partial(with_raw_scores, read, self.conversion_undone)
+        return partial(find_cells, self.layout, read, self.counts.group, totals)
 
     def _reliability(self) -> float | Floats | None:
         given, keys = self.keywords.reliability, self.counts.keys
@@ -238,32 +239,3 @@ def left_out(labels: list[str], n_rows: float) -> str:
 def _as_dict(given: object) -> dict[Hashable, Any]:
     is_named = isinstance(given, pd.Series) and not isinstance(given.index, pd.RangeIndex)
     return dict(given.items()) if isinstance(given, Mapping) or is_named else {}  # type: ignore[attr-defined]
-
-
-def _own_sheet(
-    layout: Layout, places: list[int] | None, keys: "pd.Index[Any] | None", part: Part
-) -> Sheet:
-    sheet = sheet_of(part, layout).of_items(places)
-    return sheet if sheet.groups.keys is keys else replace(sheet, groups=sheet.groups.among(keys))
-
-
-def _with_raw_scores(read: Callable[[Part], Sheet], table: Conversion, part: Part) -> Sheet:
-    sheet = read(part)
-    forms = [replace(form, points=table.lowest_raw(form.points)) for form in sheet.forms]
-    return replace(sheet, forms=forms)
-
-
-def _cells_of(
-    layout: Layout, read: Callable[[Part], Sheet], group: Ints, totals: list[Floats], part: Part
-) -> Ints:
-    sheet = read(part)
-    cells, rows, known = group, sheet.groups.codes, sheet.present
-    for of_cells, of_rows in zip(totals, sheet.totals, strict=True):
-        position, distinct = pd.factorize(of_cells, sort=True)
-        place = pd.Index(distinct).get_indexer(of_rows.astype(np.float64))  # type: ignore[arg-type]
-        cells, rows = cells * len(distinct) + position, rows * len(distinct) + place
-        known = known & (place >= 0)
-    found = np.minimum(np.searchsorted(cells, rows), len(cells) - 1)
-    everyone = np.full(len(part.frame), -1)
-    everyone[part.where(layout.test).rows] = np.where(known & (cells[found] == rows), found, -1)
-    return everyone

@@ -56,6 +56,11 @@ class Layout:
                 subtests.setdefault(name, []).append(place_of[position])
         return subtests
 
+    def titles(self, headers: list[Hashable], positions: list[int]) -> list[Hashable]:
+        """What these items are called: by their headers, unless an export names them elsewhere."""
+        titles = {} if self.export is None else self.export.titles
+        return [titles.get(position, headers[position]) for position in positions]
+
     def without_worthless(self) -> "Layout":
         """An item that is worth 0 is no item."""
         if not self.itemised or self.points.all():

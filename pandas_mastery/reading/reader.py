@@ -1,12 +1,13 @@
 """Drives the reading: infer each test's layout, count its rows, settle the odd ones, and check."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pandas_mastery.errors import MasteryError, Question, show
+from pandas_mastery.frames.columns import find_column
 from pandas_mastery.frames.loading import refuse_headless, refuse_misloaded
 from pandas_mastery.frames.source import Part, Source
 from pandas_mastery.reading import abilities, counting, oddities, questions
@@ -33,9 +34,9 @@ class Count:
     odd: Oddities
 
 
-def read_exams(source: Source, keywords: Keywords) -> list[Exam]:
+def read_exams(source: Source, keywords: Keywords, aside: Sequence[Hashable] = ()) -> list[Exam]:
     try:
-        return _read_exams(source, keywords)
+        return _read_exams(source, keywords, aside)
     except MasteryError:
         # A file that was loaded wrongly fails in many ways, and the loading is the cause.
         refuse_misloaded(source.in_hand.frame)
@@ -44,8 +45,9 @@ def read_exams(source: Source, keywords: Keywords) -> list[Exam]:
         raise
 
 
-def _read_exams(source: Source, keywords: Keywords) -> list[Exam]:
+def _read_exams(source: Source, keywords: Keywords, aside: Sequence[Hashable]) -> list[Exam]:
     keys = key_columns(source.outline, keywords)
+    keys |= {("retest", name): find_column(source.outline.names, name, "retest") for name in aside}
     versions, layouts = find_versions(source, keywords, keys), []
     for version in versions:
         with _naming(version):

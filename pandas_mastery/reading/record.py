@@ -1,6 +1,6 @@
 """A frame, read: its tests, and how their tables are put together."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import TypeAlias
 
 import pandas as pd
@@ -50,11 +50,11 @@ class Record:
 Readable: TypeAlias = Data | Record
 
 
-def record_of(data: Readable, reading: Reading) -> Record:
-    """Read a frame, unless that has been done."""
+def record_of(data: Readable, reading: Reading, aside: Sequence[Hashable] = ()) -> Record:
+    """Read a frame, unless that has been done. `aside` names columns of retest scores."""
     if not isinstance(data, Record):
         keywords = Keywords(**reading)
-        return Record(read_exams(source_of(data, keywords.by), keywords))
+        return Record(read_exams(source_of(data, keywords.by), keywords, aside))
     if given := [name for name, value in reading.items() if value is not None]:
         raise MasteryError(f"An Assessment has been read already. Pass {given[0]}= to read().")
     return data

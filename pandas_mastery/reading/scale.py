@@ -56,6 +56,20 @@ class Scale:
             return self.points(shares * self.top)
         return shares if self.is_unbounded else self.low + shares * (self.high - self.low)
 
+    def unconverted(self, points: Floats) -> Floats:
+        """Where the conversion first reaches each scale score, in steps that need not be whole."""
+        assert self.reported is not None
+        after = np.maximum(self.reported.round(9).searchsorted(points), 1)
+        below = self.reported[after - 1]
+        rise = np.maximum(self.reported[after] - below, 1e-300)
+        return np.asarray(after - 1 + np.clip((points - below) / rise, 0, 1)).round(9)
+
+    def as_reported(self) -> "Scale":
+        """The scale on which cuts are given."""
+        if self.reported is None:
+            return self
+        return Scale(float(self.reported[0]), self.reported_high, discrete=False)
+
     @property
     def reported_high(self) -> float:
         return self.high if self.reported is None else float(self.reported[-1])

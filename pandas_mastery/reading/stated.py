@@ -62,7 +62,7 @@ def _points_of_parameters(
     first = [layout.forms[0][place] for place in places]
     stated = np.array([points[p] for p in first])
     table = Parameters.of(keywords.parameters, layout.test)
-    tops = table.of_items([sample.headers[p] for p in first], stated).marks[:, -1]
+    tops = table.of_items(layout.titles(sample.headers, first), stated).marks[:, -1]
     worths = np.where(np.isnan(stated), tops, stated).tolist()
     return {f[place]: w for f in layout.forms for place, w in zip(places, worths, strict=True)}
 

@@ -16,13 +16,8 @@ from pandas_mastery.reading.scale import Scale, stepped_scale
 def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale:
     low, high, n = keywords.min_score, keywords.maximum, keywords.length
     totals = np.concatenate(counts.totals)
-    for stated in counts.out_of[counts.out_of > low].tolist():
-        if high is not None and not math.isclose(high, stated, rel_tol=0.01):
-            raise MasteryError(
-                f"The scores are written as out of {stated:g}, but the maximum is {high:g}. "
-                "Leave max_score= out, and put both forms on one scale."
-            )
-        high = stated if high is None else high
+    if stated := counts.out_of[counts.out_of > low].tolist():
+        high = _stated_maximum(stated, high)
     if n is not None:
         return _number_correct(low, low + n if high is None else high, n, counts, refuse)
     if len(counts.totals) == 1 and keywords.reliability is None and keywords.has_table:
@@ -44,6 +39,21 @@ def scale_of_totals(keywords: Keywords, counts: Counts, refuse: Refuse) -> Scale
     high = math.nan if high is None else high
     check_range(low, high, 1e-9, counts, refuse)
     return stepped_scale(low, high, totals)
+
+
+def _stated_maximum(stated: list[float], given: float | None) -> float:
+    """What the cells or an export say that each form is out of."""
+    if not math.isclose(stated[0], stated[-1], rel_tol=0.01):
+        raise MasteryError(
+            f"The forms are out of {stated[0]:g} and {stated[-1]:g} points, so one cut does not "
+            "fit both. Put them on one scale, such as percentages."
+        )
+    if given is not None and not math.isclose(given, stated[0], rel_tol=0.01):
+        raise MasteryError(
+            f"The scores are written as out of {stated[0]:g}, but the maximum is {given:g}. "
+            "Leave max_score= out."
+        )
+    return stated[0] if given is None else given
 
 
 def check_range(low: float, high: float, slack: float, counts: Counts, refuse: Refuse) -> None:
