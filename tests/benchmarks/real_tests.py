@@ -36,6 +36,16 @@ def trials(path, rng):
                 totals, forms=["x", "y"], n_items=length, method="empirical-bayes", **asked
             )
             yield bare.assign(method="empirical-bayes, from totals")
+            yield from lee_trials(items[forms[0]], bare, asked["rng"])
+
+
+def lee_trials(form, others, seed):
+    """Lee's method calibrates each sample. These are the samples that the other methods saw."""
+    rng = np.random.default_rng(seed)
+    for size, rows in others.groupby("size"):
+        sample = form.iloc[(rng.random(size) * len(form)).astype(int)].reset_index(drop=True)
+        found = sample.mastery.consistency(CUTS, items=list(form), method="lee", rows="all")
+        yield rows.assign(method="lee", bias=found["consistency"].to_numpy() - rows["parameter"])
 
 
 def main(paths):

@@ -1,6 +1,7 @@
 """Parameter tables, as `calibrate` writes them and as users do."""
 
 import io
+from pathlib import Path
 
 import dask.dataframe as dd
 import numpy as np
@@ -118,3 +119,13 @@ def test_what_cannot_be_calibrated_is_refused():
         ITEMS.mastery.calibrate(by=ITEMS.index % 2)
     with pytest.raises(pm.MasteryError, match="marks on each item"):
         ITEMS.sum(axis=1).mastery.calibrate(n_items=12)
+
+
+def test_a_canvas_quiz_is_calibrated_by_its_questions():
+    quiz = pd.read_csv(Path(__file__).parents[1] / "data/exports/canvas_student_analysis.csv")
+    table = quiz.mastery.calibrate("rasch")
+    assert table.index.str.contains("Fractions question").all()
+    given, fitted = (
+        quiz.mastery.summary(4, **k) for k in ({"parameters": table}, {"method": "lee"})
+    )
+    np.testing.assert_allclose(given[FIGURES], fitted[FIGURES], atol=1e-6)
