@@ -8,7 +8,16 @@ from pandas_mastery.confirmatory.matrices import LARGEST
 from pandas_mastery.confirmatory.objects import Column
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.cells import distinct_cells, is_blank, read_numbers, tidy_text
+from pandas_mastery.frames.headers import parse
 from pandas_mastery.frames.labels import label_texts
+
+# Whole numbers under a header that ends in one of these are codes.
+_GROUPINGS = {
+    *["classroom", "class", "room", "homeroom", "section", "period", "teacher", "school", "campus"],
+    *["district", "site", "region", "country", "group", "subgroup", "team", "cohort", "cluster"],
+    *["block", "course", "version", "booklet", "code", "id"],
+    *["klasse", "gruppe", "schule", "classe", "groupe", "école", "grupo", "escuela"],
+}
 
 
 def as_labels(column: Column, what: str) -> Ints:
@@ -61,6 +70,8 @@ def holds_labels(column: Column, what: str) -> bool:
         return True
     numbers = read_numbers(pd.Series(cells, dtype=object) if column.dtype.kind == "O" else column)
     whole = not (numbers.values % 1 > 0).any()
+    if whole and _GROUPINGS.intersection(parse(column.name).words[-1:]):
+        return True
     if any(isinstance(cell, str) for cell in cells):
         # Decimal commas, or one word among numbers, make pandas read amounts as text.
         words = numbers.unreadable.mean()

@@ -40,7 +40,7 @@ def test_a_bare_variable_is_labels_or_amounts(variable, test):
     "variable",
     [YEAR, YEAR.astype(float), YEAR.astype("Int64"), YEAR.astype(object), YEAR.map("{},5".format)],
 )
-@pytest.mark.parametrize("name", ["year", "classroom"])
+@pytest.mark.parametrize("name", ["year", "age"])
 def test_numbers_that_may_be_either_are_refused_with_both_calls(name, variable):
     with pytest.raises(pm.MasteryError, match=rf"different\('{name}'\).*abs_diff\('{name}'\)"):
         run(SCORES.assign(**{name: variable}), name)
@@ -203,3 +203,9 @@ def test_junk_arguments_are_refused(junk):
 def test_a_junk_seed_is_refused_even_when_the_test_is_exact(rng):
     with pytest.raises(pm.MasteryError, match="rng="):
         pm.permutation_test(pm.datasets.nations(), pm.datasets.nations_communist(), rng=rng)
+
+
+def test_whole_numbers_under_a_grouping_s_name_are_labels():
+    coded = PROFILES.assign(classroom=101 + pd.factorize(PROFILES["subgroup"])[0])
+    found = run(coded.drop(columns="subgroup"), "classroom")[["test", "statistic"]]
+    assert found.equals(run(PROFILES, "subgroup")[["test", "statistic"]])
