@@ -14,7 +14,6 @@ from pandas_mastery.decisions.results import lead_columns, tidy
 from pandas_mastery.decisions.rules import Quota
 from pandas_mastery.errors import listing
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
 from pandas_mastery.estimators.model import EQUAL_SCORES, Figures, Notes
 from pandas_mastery.reading.cuts import CutScores
 
@@ -32,7 +31,7 @@ def tabulate_quota(quota: Quota, asked: Asked, request: Request) -> pd.DataFrame
         figures["kappa"] = np.where(_supports_kappa(tables), figures["kappa"], np.nan)
     known: dict[str, Array] = _of_the_total(quota, tables.is_pooled) | figures
     known["true_cut"] = by_subtest([own.true_points for own in cut_scores])
-    columns = lead_columns(total, cut_scores[0], [ONE_TEST_DEFAULT.name])
+    columns = lead_columns(total, cut_scores[0], [tables.methods[0].name])
     if not cut_scores[0].is_levels:
         columns["cut"] = by_subtest([own.shown for own in cut_scores])[:, None]
         columns["pass_rate"] = tables.sample.observed[..., 1:]

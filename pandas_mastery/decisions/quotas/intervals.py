@@ -11,13 +11,10 @@ from pandas_mastery.decisions.quotas.tables import QuotaTables
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
 from pandas_mastery.estimators.joint.populations import Sample, population_tables, runs
-from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
 from pandas_mastery.estimators.model import Figures, Notes
 
 _DRAWS = 60
 _GROUPS_AT_ONCE = 20_000
-# Smoothing has a bias that no resample can see, so the refits lean less on their priors.
-_ROUGH = replace(ONE_TEST_DEFAULT, fit=ONE_TEST_DEFAULT.rough_fit or ONE_TEST_DEFAULT.fit)
 _LOOSENESS = 3.0
 _WIDE = "the interval is that of so many observed decisions, and errs on the wide side"
 
@@ -51,9 +48,11 @@ def _bootstrapped(
     tables: QuotaTables, request: Request, confidence: float, rng: np.random.Generator
 ) -> Figures:
     """Each figure's error and ends: (3, group, classification)."""
+    # Smoothing has a bias that no resample can see, so the refits lean less on their priors.
+    rough = [replace(method, fit=method.rough_fit or method.fit) for method in tables.methods]
 
     def refit(sample: Sample) -> Figures:
-        found = population_tables(sample, _ROUGH, tables.policy, _LOOSENESS)
+        found = population_tables(sample, rough, tables.policy, _LOOSENESS)
         shares = dict(zip(tables.policy.against_truth, found.shares, strict=True))
         return indices.of_tables(shares, tables.unreachable, request.rule)
 

@@ -1,12 +1,13 @@
 """The tables of a rule that needs a pass in so many subtests."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Mask
 from pandas_mastery.decisions.asking import Asked
-from pandas_mastery.decisions.choosing import choose_methods
+from pandas_mastery.decisions.choosing import MethodName, choose_methods
 from pandas_mastery.decisions.quotas.pooled import SharedFit, pooled_tables
 from pandas_mastery.decisions.quotas.rows import Sampler
 from pandas_mastery.decisions.rules import Quota
@@ -14,27 +15,29 @@ from pandas_mastery.errors import MasteryError, require_flag, show
 from pandas_mastery.estimators.joint.populations import Policy, Sample, population_tables
 from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT, pooling
 from pandas_mastery.estimators.methods.empirical_bayes import is_small
-from pandas_mastery.estimators.model import MOSTLY_PRIOR, Notes
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Method, Notes
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
 
-def require_joinable(subtest: Exam, asked: Asked) -> None:
-    """Only the default joins subtests, so it is "all" the methods that apply."""
-    if asked.pool is not None:
-        require_flag("pool", asked.pool)
+def joinable_method(subtest: Exam, asked: Asked, *, pool: bool) -> Method:
+    """The one method by which subtests are joined. "all" is the default."""
     is_all = isinstance(asked.method, str) and asked.method == "all"
     methods = choose_methods(subtest, None if is_all else asked.method)
-    if others := [method.name for method in methods if method.name != ONE_TEST_DEFAULT.name]:
+    if others := [method.name for method in methods if not method.model.can("on_grid")]:
         raise MasteryError(
             f'The method "{others[0]}" cannot join subtests, as this rule= needs. Use method='
             f'"{ONE_TEST_DEFAULT.name}", or rule="total".'
         )
+    if len(methods) > 1:
+        raise MasteryError("This rule= takes one method.")
+    return choose_methods(subtest, cast("MethodName", methods[0].name), pool=pool)[0]
 
 
 @dataclass(frozen=True)
 class QuotaTables:
     cut_scores: list[CutScores]  # by subtest
+    methods: list[Method]
     sampler: Sampler
     sample: Sample
     policy: Policy
@@ -49,15 +52,17 @@ class QuotaTables:
         cuts = [own.cuts for own in cut_scores]
         policy = Policy(cuts, quota.needed, asked.retakes, against_truth)
         sampler = Sampler(exams, policy.cuts, quota.needed)
-        require_joinable(exams[0], asked)
+        if pool is not None:
+            require_flag("pool", pool)
+        methods = [joinable_method(exam, asked, pool=False) for exam in exams]
         sample, tally = sampler.observed(), exams[0].tally
-        is_pooled, fits = _pooled_groups(exams, pool)
+        is_pooled, fits = _pooled_groups(exams, asked)
         shares, notes = policy.blank_tables(tally.n_groups), {}
         if is_pooled.any():
             shares[:, is_pooled] = pooled_tables(exams, fits, sample, policy, is_pooled)
             notes[pooling.POOLED] = is_pooled & (pool is None)
         if len(alone := np.flatnonzero(~is_pooled)):
-            found = population_tables(sample.take(alone), ONE_TEST_DEFAULT, policy)
+            found = population_tables(sample.take(alone), methods, policy)
             shares[:, alone] = found.shares
             for text, applies in found.notes.items():
                 notes.setdefault(text, np.zeros_like(is_pooled))[alone] |= applies
@@ -69,7 +74,7 @@ class QuotaTables:
         tables = dict(zip(policy.against_truth, shares, strict=True))
         if False in tables and MOSTLY_PRIOR in notes:
             tables[False][notes[MOSTLY_PRIOR]] = np.nan
-        return cls(cut_scores, sampler, sample, policy, tables, is_pooled, notes)
+        return cls(cut_scores, methods, sampler, sample, policy, tables, is_pooled, notes)
 
     @property
     def unreachable(self) -> Mask:
@@ -78,12 +83,12 @@ class QuotaTables:
         return np.asarray(reachable < self.policy.needed)
 
 
-def _pooled_groups(exams: list[Exam], pool: bool | None) -> tuple[Mask, list[SharedFit]]:
-    tally = exams[0].tally
+def _pooled_groups(exams: list[Exam], asked: Asked) -> tuple[Mask, list[SharedFit]]:
+    tally, pool = exams[0].tally, asked.pool
     nobody = np.zeros(tally.n_groups, dtype=np.bool_)
     if not (pool or (pool is None and pooling.has_small_groups(tally))):
         return nobody, []
-    each = [SharedFit.of(choose_methods(exam, None, pool=True)[0], exam.tally) for exam in exams]
+    each = [SharedFit.of(joinable_method(exam, asked, pool=True), exam.tally) for exam in exams]
     fits = [fit for fit in each if fit is not None]
     if len(fits) < len(exams):
         return nobody, []

@@ -7,14 +7,14 @@ from pandas_mastery.decisions.asking import Asked
 from pandas_mastery.decisions.brevity import TOO_SHORT, is_too_short
 from pandas_mastery.decisions.choosing import choose_methods
 from pandas_mastery.decisions.quotas.pooled import SharedFit
-from pandas_mastery.decisions.quotas.tables import require_joinable
-from pandas_mastery.decisions.rules import Quota, decided, level_names, require_subtests
+from pandas_mastery.decisions.quotas.tables import joinable_method
+from pandas_mastery.decisions.rules import Quota, level_names, require_subtests
 from pandas_mastery.decisions.verdicts.alone import ByCell, each_alone
 from pandas_mastery.decisions.verdicts.columns import Judge
 from pandas_mastery.decisions.verdicts.retests import Retest, retest_column
 from pandas_mastery.decisions.verdicts.weighed import Evidence
 from pandas_mastery.errors import MasteryError, listing, show
-from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
+from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT, lee
 from pandas_mastery.estimators.model import Method
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
@@ -30,9 +30,7 @@ _NO_ERROR = "the scores show no error of measurement, so there are no chances"
 def judges_of(record: Record, asked: Asked, retest: Retest) -> list[Judge]:
     if isinstance(retest, Mapping) and record.exams[0].subtests:
         require_subtests(record, list(retest), "retest")
-    found = [
-        _judge(exam, decided(record, exam, asked.rule), asked, retest) for exam in record.exams
-    ]
+    found = [_judge(exam, asked.decided(record, exam), asked, retest) for exam in record.exams]
     if not any(is_fitted for _, is_fitted in found):
         raise MasteryError(f"classify cannot estimate the error of measurement here. {_NEEDS}")
     return [judge for judge, _ in found]
@@ -43,7 +41,7 @@ def _judge(whole: Exam, decision: Exam | Quota, asked: Asked, retest: Retest) ->
     test, by_subtest = whole.layout.test, bool(whole.subtests) and asked.rule is None
     if isinstance(decision, Quota):
         exams = list(whole.subtests.values())
-        require_joinable(exams[0], asked)
+        joinable_method(exams[0], asked, pool=False)
         cut_scores = decision.cut_scores(asked.cut, asked.levels, asked.true_cut)
     else:
         exams = list(whole.subtests.values()) if by_subtest else [decision]
@@ -52,7 +50,7 @@ def _judge(whole: Exam, decision: Exam | Quota, asked: Asked, retest: Retest) ->
         raise MasteryError("classify takes one cut. For several levels, pass levels=[...].")
     methods = [_method(exam, asked) for exam in exams]
     retests = _retests(exams, methods[0], retest)
-    is_joined = len(exams) > 1 and methods[0].name == ONE_TEST_DEFAULT.name
+    is_joined = len(exams) > 1 and methods[0].model.can("on_grid")
     if is_joined or any(column is not None for column in retests):
         fits = [SharedFit.of(m, exam.tally) for m, exam in zip(methods, exams, strict=True)]
         evidence = Evidence.of(exams, cut_scores, fits, retests)
@@ -73,7 +71,8 @@ def _judge(whole: Exam, decision: Exam | Quota, asked: Asked, retest: Retest) ->
 
 
 def _method(exam: Exam, asked: Asked) -> Method:
-    pool = exam.counts.keys is not None and asked.method in (None, ONE_TEST_DEFAULT.name)
+    shares_errors = exam.counts.keys is not None and exam.tally.stated_for != "group"
+    pool = shares_errors and asked.method in (None, ONE_TEST_DEFAULT.name, lee.NAME)
     methods = choose_methods(exam, asked.method, pool=pool, needs_model=True, needs="students")
     if len(methods) > 1:
         raise MasteryError("classify takes one method.")
@@ -83,6 +82,8 @@ def _method(exam: Exam, asked: Asked) -> Method:
 def _retests(exams: list[Exam], method: Method, retest: Retest) -> list[int | None]:
     if retest is not None and not method.model.can("on_grid"):
         raise MasteryError(f'The method "{method.name}" cannot weigh retest=. Change the method.')
+    if retest is not None and exams[0].tally.stated_for == "group" and exams[0].tally.n_groups > 1:
+        raise MasteryError("retest= needs one reliability= for the whole frame.")
     names: list[Hashable]
     if isinstance(retest, Mapping):
         if exams[0].places is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ class Tables(NamedTuple):
 
 
 def population_tables(
-    sample: Sample, method: Method, policy: Policy, looseness: float = 1
+    sample: Sample, methods: list[Method], policy: Policy, looseness: float = 1
 ) -> Tables:
     """Fit each group's subtests, and join them."""
     n_groups = len(sample.observed)
@@ -100,9 +101,7 @@ def population_tables(
     size = len(asked) * policy.n_values * N_RANKS * len(policy.cuts)
     for groups in runs(n_groups, size, _HELD_AT_ONCE):
         own = sample.take(groups)
-        fits = [
-            _fit(t, method, cuts, asked) for t, cuts in zip(own.tallies, policy.cuts, strict=True)
-        ]
+        fits = list(map(partial(_fit, asked=asked), own.tallies, methods, policy.cuts))
         tables = _join(own, fits, policy, len(asked), looseness)
         for place, against_truth in enumerate(policy.against_truth):
             table = tables[place]
