@@ -7,7 +7,15 @@ from pandas_mastery.decisions.conditional_errors import ErrorMethod
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.rows import row_keys
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.plotting.style import COLOURS, LINES, axes, legend_below, plain
+from pandas_mastery.plotting.style import (
+    COLOURS,
+    LINES,
+    LONGEST_LABEL,
+    axes,
+    entitle,
+    legend_below,
+    plain,
+)
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable
 
@@ -40,7 +48,7 @@ def conditional_sem(
     """
     table = conditional_errors.conditional_sem(data, method=method, pool=pool, **reading)
     keys = row_keys(table.rename(columns={"score": "cut"}))
-    names = [", ".join(map(plain, row)) for row in keys.to_numpy()]
+    names = [", ".join(str(key) for key in row) for row in keys.to_numpy()]
     lines = table.reset_index(drop=True).assign(line=names).groupby("line", sort=False)
     if lines.ngroups > len(COLOURS):
         raise MasteryError(
@@ -50,8 +58,16 @@ def conditional_sem(
     ax = axes(ax)
     for place, (name, rows) in enumerate(lines):
         line, known = LINES[place % len(LINES)], rows.dropna(subset="sem")
-        ax.plot(known["score"], known["sem"], line, color=COLOURS[place], linewidth=2, label=name)
+        ax.plot(
+            known["score"],
+            known["sem"],
+            line,
+            color=COLOURS[place],
+            linewidth=2,
+            label=plain(name, LONGEST_LABEL),
+        )
     ax.set(xlabel="True score", ylabel="Standard error of measurement", ylim=(0, None))
+    entitle(ax, "Error of measurement at each true score")
     if lines.ngroups > 1:
         legend_below(ax)
     return ax
