@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.estimators.tally import MOST_ITEMS, Tally
@@ -51,9 +52,12 @@ class Composite(Exam):
         return partial(_weighted_sheet, read, [(e.places, e.scale, w) for e, w in subtests])
 
     def own(self, given: Any, keyword: str) -> Any:
-        if keyword == "cut" and isinstance(given, Mapping) and given.keys() & self.subtests.keys():
+        is_named = isinstance(given, Mapping) or (
+            isinstance(given, pd.Series) and not isinstance(given.index, pd.RangeIndex)
+        )
+        if keyword != "levels" and is_named and self.subtests.keys() & set(given.keys()):
             raise MasteryError(
-                "This rule= makes one score, so it takes one cut. For a cut in each subtest, pass "
+                f"This rule= makes one score, so it takes one {keyword}=. For one per subtest, pass "
                 'rule="all".'
             )
         return super().own(given, keyword)

@@ -117,7 +117,8 @@ def _laid_out(exam: Exam, cut: CutList, against: str, found: _Tables) -> pd.Data
     index: list[pd.Index[Any]] = []
     if keys is not None:
         index += [keys.get_level_values(key).take(group) for key in range(keys.nlevels)]
-    if len(cuts) > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str | Mapping)):
+    is_by_name = isinstance(cut, Mapping | pd.Series) and bool(exam.labels or exam.subtests)
+    if len(cuts) > 1 or (isinstance(cut, Iterable) and not isinstance(cut, str) and not is_by_name):
         index.append(pd.Index(cuts[which_cut], name="cut", tupleize_cols=False))
     if len(methods) > 1:
         index.append(pd.Index(methods, name="method").take(which_method))

@@ -24,6 +24,8 @@ def retaken_methods(
 ) -> list[Method]:
     """As `choose_methods`, for a policy that allows so many more tries after a fail."""
     retakes = require_retakes(retakes)
+    if retakes and exam.scale.labels is not None:
+        raise MasteryError("retakes= needs scores, and the forms hold only decisions.")
     methods = choose_methods(exam, names, pool=pool, needs_model=needs_model or retakes > 0)
     return [_retaken(exam.tally, method, retakes) for method in methods] if retakes else methods
 

@@ -86,8 +86,7 @@ def classify(
         raise MasteryError('classify needs one cut, such as cut="70%", or levels=[...].')
     if not isinstance(prefix, str):
         raise MasteryError(f"prefix= takes text, not {show(prefix)}.")
-    retest_names(retest)
-    record = record_of(data, reading)
+    record = record_of(data, reading, aside=retest_names(retest))
     exams, source = record.exams, record.exams[0].source
     by_subtest = bool(exams[0].subtests) and rule is None
     added = list(VALUES if levels is None else VALUES[:-1])

@@ -46,7 +46,7 @@ class Battery:
             pd.DataFrame(rng.binomial(self.points, chance)).add_prefix(f"s{place}_")
             for place, chance in enumerate(self.chances)
         ]
-        return pd.concat(parts, axis=1).assign(group=self.group)
+        return pd.concat([*parts, pd.Series(self.group, name="group")], axis=1)
 
     def scores(self, rng, retakes=0):
         """Each student's best score on each subtest, over fresh sittings."""

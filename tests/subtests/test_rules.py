@@ -213,6 +213,7 @@ def test_a_seed_fixes_the_intervals(classes):
         ({"rule": {"s0": 0, "s1": 0, "s2": 0}}, "weight of 0"),
         ({"rule": {"s0": 1, "s1": 1, "s2": 1}, "cut": 70}, 'pass "70%"'),
         ({"rule": "total", "cut": {"s0": 3, "s1": 3, "s2": 3}}, "takes one cut"),
+        ({"rule": "total", "cut": pd.Series({"s0": 3, "s1": 3})}, "takes one cut"),
         ({"rule": "all", "cut": {"s0": 3, "s1": 3}}, "nothing for the subtest 's2'"),
         ({"rule": "all", "cut": {"s0": 3, "s1": [3, 4], "s2": 3}}, "as many cuts"),
         ({"rule": "all", "cut": None}, "needs a cut"),

@@ -161,3 +161,36 @@ def test_bad_retests_are_refused(retested, cell, asked, message):
     frame = retested[1].head(50).assign(again=[cell] + [None] * 49)
     with pytest.raises(pm.MasteryError, match=message):
         frame.mastery.classify(7, **{"items": "^s0", "retest": "again"} | asked)
+
+
+def test_the_retest_column_is_no_item(retested):
+    frame = retested[1].head(200).filter(regex="^s0|again")
+    named = frame.mastery.classify(7, items="^s0", retest="again")
+    pd.testing.assert_frame_equal(frame.mastery.classify(7, retest="again"), named)
+
+
+def test_groups_with_their_own_reliabilities_stand_alone(district):
+    totals = district[["classroom"]].assign(total=district.filter(regex=r"^q\d").sum(axis=1))
+    asked = {"cut": 8, "score": "total", "max_score": 12}
+    given = dict.fromkeys(totals["classroom"], 0.7)
+    found = totals.mastery.classify(**asked, by="classroom", reliability=given).head(30)
+    pd.testing.assert_frame_equal(found, totals.head(30).mastery.classify(**asked, reliability=0.7))
+
+
+def test_lee_joins_subtests_too(school):
+    battery, frame = school
+    test = frame.head(2000).mastery.read(subtests=battery.subtests)
+    default, lee = (test.summary("60%", rule=3, method=name) for name in (None, "lee"))
+    assert lee["method"].item() == "lee"
+    assert 0 < abs(lee["consistency"].item() - default["consistency"].item()) < 0.02
+    default, lee = (test.classify("60%", method=name)["p_master"] for name in (None, "lee"))
+    assert 0 < (lee - default).abs().mean() < 0.03
+    with pytest.raises(pm.MasteryError, match="weights in rule= cannot"):
+        test.summary("60%", rule=dict.fromkeys(battery.subtests, 1), method="lee")
+
+
+def test_levels_keep_their_order_in_every_subtest(school):
+    levels = {"s2": [4, 5], "s3": [3, 4]}
+    found = school[1].head(300).mastery.classify(levels=levels, subtests={"s2": "^s2", "s3": "^s3"})
+    for _, rows in found.sort_values("points").groupby("subtest", observed=True):
+        assert rows["decision"].is_monotonic_increasing

@@ -28,7 +28,7 @@ def tabulate_quota(quota: Quota, asked: Asked, request: Request) -> pd.DataFrame
     cut_scores = tables.cut_scores
     figures = indices.of_tables(tables.shares, tables.unreachable, request.rule)
     if "kappa" in wanted:
-        figures["kappa"] = np.where(_supports_kappa(tables), figures["kappa"], np.nan)
+        figures["kappa"] = np.where(_supports_kappa(quota, tables), figures["kappa"], np.nan)
     known: dict[str, Array] = _of_the_total(quota, tables.is_pooled) | figures
     known["true_cut"] = by_subtest([own.true_points for own in cut_scores])
     columns = lead_columns(total, cut_scores[0], [tables.methods[0].name])
@@ -62,7 +62,7 @@ def _of_the_total(quota: Quota, is_pooled: Mask) -> Figures:
     return {name: values[:, None] for name, values in figures.items()}
 
 
-def _supports_kappa(tables: QuotaTables) -> Mask:
+def _supports_kappa(quota: Quota, tables: QuotaTables) -> Mask:
     """Where nobody is near the other decision, kappa is a ratio of two traces of the prior."""
     size = tables.sample.tallies[0].size[:, None]
     expected = (1 - tables.shares[False].sum(axis=-1).max(axis=-1)) * size
@@ -70,7 +70,8 @@ def _supports_kappa(tables: QuotaTables) -> Mask:
     elsewhere = np.maximum(expected, seen)
     # A pooled group's prior is the frame's scores.
     elsewhere = np.where(tables.is_pooled[:, None], np.nansum(elsewhere, axis=0), elsewhere)
-    return np.asarray(elsewhere > _LEAST_ELSEWHERE)
+    varies = np.any([exam.tally.variance > 0 for exam in quota.subtests.values()], axis=0)
+    return np.asarray((elsewhere > _LEAST_ELSEWHERE) & (varies | tables.is_pooled)[:, None])
 
 
 def _brevity(quota: Quota, cut_scores: list[CutScores]) -> Notes:

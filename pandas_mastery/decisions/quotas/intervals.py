@@ -16,6 +16,7 @@ from pandas_mastery.estimators.model import Figures, Notes
 _DRAWS = 60
 _GROUPS_AT_ONCE = 20_000
 _LOOSENESS = 3.0
+_ALLOWANCE = 1.08  # for the effective lengths, which the draws hold still
 _WIDE = "the interval is that of so many observed decisions, and errs on the wide side"
 
 
@@ -61,7 +62,7 @@ def _bootstrapped(
         refit(tables.sampler.reweighed(len(run), int(rng.integers(2**32))))
         for run in runs(_DRAWS, len(size), _GROUPS_AT_ONCE)
     ]
-    t = scipy.special.stdtrit(np.clip(size - 1, 10, _DRAWS - 1), (1 + confidence) / 2)
+    t = _ALLOWANCE * scipy.special.stdtrit(np.clip(size - 1, 10, _DRAWS - 1), (1 + confidence) / 2)
     found = {}
     for name in request.uncertain:
         values = np.concatenate([each[name] for each in draws]).reshape(_DRAWS, len(size), -1)

@@ -1,13 +1,14 @@
 """Subtests whose groups are pooled, so that figures are those of these very students."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Mask
 from pandas_mastery.decisions.quotas.rows import Rows, add_up, row_reader
-from pandas_mastery.estimators.joint.loadings import N_MOMENTS, Moments, frame_loadings, moments_of
+from pandas_mastery.estimators.joint.factor import Ranks
+from pandas_mastery.estimators.joint.loadings import Moments, frame_loadings, moments_of
 from pandas_mastery.estimators.joint.populations import Policy, Sample, chances_by_node
 from pandas_mastery.estimators.joint.quota import pack, quota_tables
 from pandas_mastery.estimators.joint.students import Belief, weigh_students
@@ -22,9 +23,8 @@ from pandas_mastery.reading.exam import Exam
 class SharedFit:
     """One subtest's fit to all the groups, which share its grid."""
 
-    model: GridModel  # of any of them
-    prior: Floats  # (group, node)
-    moments: Floats  # (group, moment)
+    model: GridModel  # whose grid and prior are those of all the groups
+    ranks: Ranks
 
     @classmethod
     def of(cls, method: Method, tally: Tally) -> "SharedFit | None":
@@ -33,19 +33,19 @@ class SharedFit:
         if not fits or any(model.grid is not fits[0][1].grid for _, model in fits):
             return None
         prior = np.full((tally.n_groups, len(fits[0][1].grid.nodes)), np.nan)
-        moments = np.full((tally.n_groups, N_MOMENTS), np.nan)
         for groups, model in fits:
-            prior[groups], moments[groups] = model.prior, moments_of(model)
+            prior[groups] = model.prior
         # Rows that count for nobody may be alone in a group, and are judged as the frame's.
-        prior[np.isnan(prior[:, 0])] = np.nanmean(prior, axis=0)
-        return cls(fits[0][1], prior, moments)
+        is_fitted = np.isfinite(prior[:, 0])
+        prior[~is_fitted] = is_fitted @ np.nan_to_num(prior) / is_fitted.sum()
+        return cls(replace(fits[0][1], prior=prior), Ranks.of(prior))
 
     def belief(self, loading: float, values: Floats) -> Belief:
-        return Belief(self.model.grid, self.prior, loading, values)
+        return Belief(self.model.grid, self.model.prior, self.ranks, loading, values)
 
 
 def shared_loadings(fits: list[SharedFit], sample: Sample) -> list[float]:
-    moments = Moments.of(np.array([fit.moments for fit in fits]), sample.units)
+    moments = Moments.of(np.array([moments_of(fit.model, fit.ranks) for fit in fits]), sample.units)
     means = np.array([tally.mean / tally.top for tally in sample.tallies]) * sample.units[:, None]
     return list(frame_loadings(moments, means, sample.covariances, sample.tallies[0].size))
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.errors import MasteryError, listing
 from pandas_mastery.estimators.model import Students
 from pandas_mastery.frames.source import Part
 
@@ -56,20 +59,21 @@ class Sheets:
         # Each student's subtests follow each other, and the students keep their order.
         firsts = np.cumsum([0, *(len(judge.subtests) for judge in self.judges)])
         rows = np.concatenate([rows.repeat(len(own)) for rows, own in found])
-        order = np.argsort(rows, kind="stable")
+        order = np.argsort(rows, kind="stable") if len(found) > 1 else slice(None)
         which = np.concatenate(
             [
                 np.tile(first + np.arange(len(own)), len(rows))
                 for first, (rows, own) in zip(firsts, found, strict=False)
             ]
         )[order]
-        values = np.hstack([own.transpose(1, 2, 0).reshape(len(VALUES), -1) for _, own in found])
+        each = [own.transpose(1, 2, 0).reshape(len(VALUES), -1) for _, own in found]
+        values = np.hstack(each)[:, order] if len(found) > 1 else each[0]
         subtests = pd.Categorical(
             _labels([n for j in self.judges for n in j.subtests]), dtype=self.subtests
         )
         notes = pd.Index([note for judge in self.judges for note in judge.notes]).array
         labels = {"subtest": subtests.take(which), "note": notes.take(which)}
-        return with_columns(frame.take(rows[order]), self._columns(values[:, order], labels))
+        return with_columns(frame.take(rows[order]), self._columns(values, labels))
 
     def _values(self, judge: Judge, part: Part) -> Floats:
         """The verdicts, with each level as its code among all the decisions, or -1."""
@@ -88,11 +92,17 @@ class Sheets:
 
 def categories(judges: list[Judge]) -> tuple[pd.CategoricalDtype, pd.CategoricalDtype]:
     """The levels of all the decisions, from the lowest up, and all the subtests."""
-    ranked = [pair for judge in judges for names in judge.levels for pair in enumerate(names)]
-    levels = dict.fromkeys(name for _, name in sorted(ranked, key=lambda pair: pair[0]))
+    order: TopologicalSorter[object] = TopologicalSorter()
+    for lower, higher in (pair for j in judges for names in j.levels for pair in pairwise(names)):
+        order.add(higher, lower)
+    try:
+        levels = list(order.static_order())
+    except CycleError as error:
+        names = listing(error.args[1][1:])
+        raise MasteryError(f"levels= does not keep {names} in one order throughout.") from None
     subtests = dict.fromkeys(name for judge in judges for name in judge.subtests)
     return (
-        pd.CategoricalDtype(_labels(list(levels)), ordered=True),
+        pd.CategoricalDtype(_labels(levels), ordered=True),
         pd.CategoricalDtype(_labels(list(subtests))),
     )
 

@@ -125,7 +125,8 @@ class Evidence:
         ]
         scores = [sittings[place] for place in self.beliefs]
         return (
-            np.full((n_decisions, len(VALUES), len(own.frame)), np.nan),
+            # Stored as the rows will be laid out: student by student.
+            np.full((len(VALUES), len(own.frame), n_decisions), np.nan).transpose(2, 0, 1),
             rows,
             list(map(_Subtest.outcome, self.subtests, sittings)),
             weigh_students(list(self.beliefs.values()), rows.group, scores, row_size)

@@ -6,17 +6,18 @@ are. Its margins are exact, so each subtest keeps its own figures.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from pandas_mastery.arrays import Floats
+from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.estimators.models.grid import true_scores
 from pandas_mastery.estimators.models.normal import normal_table
 
 N_FACTORS, N_RANKS = 24, 32
 _RANK_EDGES, _FACTOR_EDGES = true_scores(N_RANKS)[0], true_scores(N_FACTORS)[0]
-FACTOR_SHARES = np.diff(_FACTOR_EDGES)
+_RANK_SHARES, FACTOR_SHARES = np.diff(_RANK_EDGES), np.diff(_FACTOR_EDGES)
 # Loadings are rounded to this step in their arccosine, so that groups can share their tables.
 _ANGLE_STEP = 0.01
 
@@ -25,47 +26,61 @@ def normal_edges(shares: Floats = _RANK_EDGES) -> Floats:
     return np.asarray(np.clip(scipy.special.ndtri(shares), -40, 40))
 
 
-def rank_means(weights: Floats, values: Floats) -> Floats:
-    """Average values over each cell of ranks: (row, value, cell).
+class Ranks(NamedTuple):
+    """Where the edges of the cells of ranks fall among some true scores: (row, edge)."""
 
-    `weights` are by (row, node), and `values` by (row, value, node) or (value, node).
-    """
-    n_rows, n_nodes = weights.shape
-    below = np.zeros((n_rows, n_nodes + 1))
-    np.cumsum(weights, axis=1, out=below[:, 1:])
-    # Each row is moved clear of the last, so that one call places all the edges among the nodes.
-    apart = 2.0 * np.arange(n_rows)[:, None]
-    node = (below + apart).ravel().searchsorted(_RANK_EDGES[1:-1] + apart) - 1
-    beyond = _RANK_EDGES[1:-1] - below.ravel()[node]
-    node -= np.arange(n_rows)[:, None]
-    means = np.empty((values.shape[-2], n_rows, N_RANKS))
-    sums = np.zeros((n_rows, N_RANKS + 1))
-    for mean, each in zip(means, np.moveaxis(values, -2, 0), strict=True):
-        masses = weights * each
-        running = masses.cumsum(axis=1)
-        sums[:, -1] = running[:, -1]
-        running -= masses
-        heights = each[node % n_nodes] if each.ndim == 1 else each.ravel()[node]
-        sums[:, 1:-1] = running.ravel()[node] + beyond * heights
-        np.subtract(sums[:, 1:], sums[:, :-1], out=mean)
-    means /= np.diff(_RANK_EDGES)
-    return means.transpose(1, 0, 2)
+    node: Ints
+    share: Floats  # of that node's students, who are below the edge
+
+    @classmethod
+    def of(cls, weights: Floats) -> "Ranks":
+        """`weights` are by (row, node)."""
+        n_rows, n_nodes = weights.shape
+        rows, up_to = np.arange(n_rows)[:, None], weights.cumsum(axis=1)
+        # Each row is moved clear of the last, so that one call places all the edges.
+        place = (up_to + 2 * rows).ravel().searchsorted(_RANK_EDGES[1:-1] + 2 * rows)
+        ranks = cls(np.zeros((n_rows, N_RANKS + 1), np.intp), np.zeros((n_rows, N_RANKS + 1)))
+        ranks.node[:, 1:-1] = place - rows * n_nodes
+        ranks.share[:, 1:-1] = 1 - (up_to.take(place) - _RANK_EDGES[1:-1]) / weights.take(place)
+        ranks.node[:, -1], ranks.share[:, -1] = n_nodes - 1, 1
+        return ranks
+
+    def take(self, rows: Ints) -> "Ranks":
+        return Ranks(self.node[rows], self.share[rows])
+
+    def means(self, masses: Floats, values: Floats) -> Floats:
+        """Average (value, node) over each cell of ranks, into (row, value, cell).
+
+        `masses` are the weights, or the weights times a likelihood that is to be averaged too.
+        """
+        n_rows, n_nodes = masses.shape
+        place = self.node + np.arange(0, masses.size, n_nodes)[:, None]
+        parts, is_below = masses.take(place) * self.share, np.tri(n_nodes, k=-1).T
+        means = np.empty((len(values), n_rows, N_RANKS))
+        done: dict[bytes, Floats] = {}  # tables ask for the same chances more than once
+        for mean, each in zip(means, values, strict=True):
+            if (same := done.setdefault(each.tobytes(), mean)) is not mean:
+                mean[:] = same
+                continue
+            sums = (masses @ (is_below * each[:, None])).take(place)
+            sums += parts * each.take(self.node)
+            np.subtract(sums[:, 1:], sums[:, :-1], out=mean)
+            mean /= _RANK_SHARES
+        return means.transpose(1, 0, 2)
 
 
 def given_factor(means: Floats, loadings: Floats | float) -> Floats:
-    """Turn `rank_means` into the means at each value of the factor: (row, value, factor)."""
+    """Turn `Ranks.means` into the means at each value of the factor: (row, value, factor)."""
     steps = np.rint(np.arccos(loadings) / _ANGLE_STEP).astype(np.intp)
     if not steps.ndim:
-        return _times(means, int(steps))
+        by_value = means.transpose(1, 0, 2)  # as it is stored
+        return (by_value @ _ranks_by_factor(int(steps))).transpose(1, 0, 2)
     found = np.empty((*means.shape[:2], N_FACTORS))
     order = np.argsort(steps, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(steps[order])) + 1):
-        found[rows] = _times(means[rows], int(steps[rows[0]]))
+        flat = means[rows].reshape(-1, N_RANKS) @ _ranks_by_factor(int(steps[rows[0]]))
+        found[rows] = flat.reshape(len(rows), -1, N_FACTORS)
     return found
-
-
-def _times(means: Floats, step: int) -> Floats:
-    return (means.reshape(-1, N_RANKS) @ _ranks_by_factor(step)).reshape(*means.shape[:2], -1)
 
 
 @cache

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pandas_mastery.arrays import Floats
-from pandas_mastery.estimators.joint.factor import normal_edges, rank_means
+from pandas_mastery.estimators.joint.factor import Ranks, normal_edges
 from pandas_mastery.estimators.models.grid import GridModel
 
-_HIGHEST = 0.998
+_HIGHEST = 0.9999
 _USUAL_CORRELATION, _CORRELATION_SD = 0.75, 0.2  # between two subtests' true scores
 _LOADING_SD = 0.1  # of one subtest's loading about the others'
 _STEPS = 12
@@ -38,13 +38,13 @@ class Moments(NamedTuple):
         return cls(mean * units, true * units**2, error * units**2, np.array(terms) * units)
 
 
-def moments_of(model: GridModel) -> Floats:
+def moments_of(model: GridModel, ranks: Ranks) -> Floats:
     """What `Moments` holds, in shares of the scale, by (group, moment)."""
     grid, prior = model.grid, model.prior
     scores = grid.score_centres / model.tally.top
     errors = grid.errors @ scores**2 - (grid.errors @ scores) ** 2
     mean = prior @ grid.nodes
-    terms = rank_means(prior, grid.nodes[None])[:, 0] @ _hermite_sums()
+    terms = ranks.means(prior, grid.nodes[None])[:, 0] @ _hermite_sums()
     return np.column_stack([mean, prior @ grid.nodes**2 - mean**2, prior @ errors, terms])
 
 
@@ -101,7 +101,7 @@ def frame_loadings(moments: Moments, means: Floats, covariances: Floats, size: F
     The scores' `means` and `covariances` are by (subtest, group), and divided by N. What the
     differences between the groups' priors leave of the frame's covariance is within groups.
     """
-    known = np.isfinite(moments.mean).all(axis=0) & (size > 0)
+    known = size > 0
     shares = size[known] / size[known].sum()
 
     def average(values: Floats) -> Floats:

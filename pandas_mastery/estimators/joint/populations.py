@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints, Mask
-from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, N_RANKS, given_factor, rank_means
+from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, N_RANKS, Ranks, given_factor
 from pandas_mastery.estimators.joint.loadings import N_MOMENTS, Moments, fit_loadings, moments_of
 from pandas_mastery.estimators.joint.quota import Pair, at_least, n_states, pack, quota_tables
 from pandas_mastery.estimators.levels import Cuts, membership
@@ -97,7 +97,8 @@ def population_tables(
     found = Tables(policy.blank_tables(n_groups), {}, np.zeros_like(sample.covariances, np.bool_))
     # Under retakes, the first sitting's truth table ties the figures to the observed decisions.
     asked = [(against, policy.retakes) for against in policy.against_truth]
-    asked += [(True, 0)] * (policy.retakes > 0 and policy.shape[1] == 1)
+    if policy.retakes and policy.shape[1] == 1 and any(policy.against_truth):
+        asked.append((True, 0))
     size = len(asked) * policy.n_values * N_RANKS * len(policy.cuts)
     for groups in runs(n_groups, size, _HELD_AT_ONCE):
         own = sample.take(groups)
@@ -120,7 +121,9 @@ def _fit(tally: Tally, method: Method, cuts: Cuts, asked: list[tuple[bool, int]]
         for against_truth, retakes in asked:
             true, reached = chances_by_node(fit, cuts, retakes)
             values.append(pack(true if against_truth else reached, reached))
-        return {"ranks": rank_means(fit.prior, np.concatenate(values)), "moments": moments_of(fit)}
+        ranks = Ranks.of(fit.prior)
+        means = ranks.means(fit.prior, np.concatenate(values))
+        return {"ranks": means, "moments": moments_of(fit, ranks)}
 
     n_values = len(asked) * cuts.count * (cuts.n_levels**2 - 1)
     shapes = {"ranks": (n_values, N_RANKS), "moments": (N_MOMENTS,)}

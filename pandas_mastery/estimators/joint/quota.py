@@ -1,6 +1,7 @@
 """The level reached in enough subtests, when they are independent at each value of the factor."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -56,7 +57,7 @@ def reach(chances: Sequence[Floats], needed: int) -> Floats:
     limit = n_states(needed, len(chances))
     if limit == needed:
         return 1 - _fewer([[[1 - each], [each]] for each in chances], limit)
-    return _fewer([[[each], [1 - each]] for each in chances], limit)
+    return _fewer([[[each], [1 - each]] if limit > 1 else [[each]] for each in chances], limit)
 
 
 def quota_tables(pairs: Sequence[Pair], needed: int, factor_shares: Floats) -> Floats:
@@ -64,12 +65,8 @@ def quota_tables(pairs: Sequence[Pair], needed: int, factor_shares: Floats) -> F
 
     A student's level is the highest that they reach in `needed` subtests.
     """
-    limit, outcomes = n_states(needed, len(pairs)), []
-    for first, second, both in pairs:
-        only_first, only_second = first - both, second - both
-        neither = 1 - first - only_second
-        table = [[neither, only_second], [only_first, both]]
-        outcomes.append(table if limit == needed else [row[::-1] for row in table[::-1]])
+    limit = n_states(needed, len(pairs))
+    outcomes = [_outcomes(pair, counts_passes=limit == needed, limit=limit) for pair in pairs]
     first, second, both = (
         np.einsum("...f,...f->...", chances, factor_shares)
         for chances in (
@@ -85,11 +82,22 @@ def quota_tables(pairs: Sequence[Pair], needed: int, factor_shares: Floats) -> F
     return np.maximum(np.moveaxis(np.diff(np.diff(corners, axis=1), axis=2), -1, 0), 0)
 
 
+def _outcomes(pair: Pair, *, counts_passes: bool, limit: int) -> list[list[Floats]]:
+    first, second, both = pair
+    if limit == 1 and not counts_passes:
+        return [[both]]
+    only_first, only_second = first - both, second - both
+    table = [[1 - first - only_second, only_second], [only_first, both]]
+    return table if counts_passes else [row[::-1] for row in table[::-1]]
+
+
 def _fewer(outcomes: list[list[list[Floats]]], limit: int) -> Floats:
     """The chance that two counts both stay under a limit.
 
     Each subtest's outcomes are the chances of adding [0 or 1][0 or 1] to the counts.
     """
+    if limit == 1:
+        return reduce(np.multiply, [table[0][0] for table in outcomes])
     states = np.ones((1, 1, *outcomes[0][0][0].shape))
     for table in outcomes:
         height = min(len(states) + 1, limit)

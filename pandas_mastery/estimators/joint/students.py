@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints
-from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, given_factor, rank_means
+from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, Ranks, given_factor
 from pandas_mastery.estimators.joint.populations import runs
 from pandas_mastery.estimators.models.grid import Grid
 
@@ -23,6 +23,7 @@ class Belief:
 
     grid: Grid
     prior: Floats  # (group, node)
+    ranks: Ranks  # of the prior
     loading: float
     values: Floats  # (value, node): what is to be averaged over each student's true scores
 
@@ -37,11 +38,13 @@ class Belief:
             case = pd.factorize(case * len(distinct) + codes)[0]
         example = np.zeros(case.max() + 1, dtype=np.intp)
         example[case] = np.arange(len(case))
-        prior = self.prior[group[example]]
-        likelihood = np.prod([self._likelihood(sitting[example]) for sitting in scores], axis=0)
-        likelihood /= np.einsum("cq,cq->c", prior, likelihood)[:, None]
-        values = np.vstack([np.ones(prior.shape[1]), self.values])
-        sums = given_factor(rank_means(prior, likelihood[:, None] * values), self.loading)
+        posterior = self.prior[group[example]]
+        for sitting in scores:
+            codes, distinct = pd.factorize(sitting[example], use_na_sentinel=False)
+            posterior *= self._likelihood(distinct)[codes]
+        posterior /= (posterior @ np.ones(posterior.shape[1]))[:, None]
+        values = np.vstack([np.ones(posterior.shape[1]), self.values])
+        sums = given_factor(self.ranks.take(group[example]).means(posterior, values), self.loading)
         chance = np.maximum(sums[:, :1], _LEAST_LIKELIHOOD)
         return case, np.log(chance[:, 0]), np.clip(sums[:, 1:] / chance, 0, 1)
 
@@ -69,10 +72,12 @@ def weigh_students(
     order = np.argsort(group, kind="stable")
     size = row_size + sum(len(belief.values) for belief in beliefs) * len(FACTOR_SHARES)
     for run in runs(len(order), size, _AT_ONCE):
-        students, logs, values = order[run], np.log(FACTOR_SHARES), []
+        students, logs, values = order[run], np.tile(np.log(FACTOR_SHARES), (len(run), 1)), []
         for belief, own in zip(beliefs, scores, strict=True):
             case, log_likelihood, means = belief.weigh(group[students], own[:, students])
-            logs = logs + log_likelihood[case]
-            values.append(means[case])
-        shares = np.exp(logs - logs.max(axis=1, keepdims=True))
-        yield Weighed(students, shares / shares.sum(axis=1, keepdims=True), values)
+            logs += log_likelihood.take(case, axis=0)
+            values.append(means.transpose(1, 0, 2).take(case, axis=1).transpose(1, 0, 2))
+        logs -= logs.max(axis=1, keepdims=True)
+        shares = np.exp(logs, out=logs)
+        shares /= (shares @ np.ones(len(FACTOR_SHARES)))[:, None]
+        yield Weighed(students, shares, values)
