@@ -57,8 +57,8 @@ class Composite(Exam):
         )
         if keyword != "levels" and is_named and self.subtests.keys() & set(given.keys()):
             raise MasteryError(
-                f"This rule= makes one score, so it takes one {keyword}=. For one per subtest, pass "
-                'rule="all".'
+                f"This rule= makes one score, so it takes one {keyword}=. For one per subtest, "
+                'pass rule="all".'
             )
         return super().own(given, keyword)
 

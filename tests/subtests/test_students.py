@@ -194,3 +194,14 @@ def test_levels_keep_their_order_in_every_subtest(school):
     found = school[1].head(300).mastery.classify(levels=levels, subtests={"s2": "^s2", "s3": "^s3"})
     for _, rows in found.sort_values("points").groupby("subtest", observed=True):
         assert rows["decision"].is_monotonic_increasing
+
+
+def test_a_score_far_from_a_students_others_is_believed():
+    rng = np.random.default_rng(3)
+    battery = Battery.of((30,) * 4, 3000, rng, correlation=1)
+    frame = battery.frame(rng)
+    frame.iloc[0, :-1] = np.repeat([1, 0, 0, 0], 30)
+    frame.iloc[1, :-1] = np.repeat([0, 1, 1, 1], 30)
+    found = frame.mastery.classify("60%", subtests=battery.subtests).head(8)
+    assert (found["p_correct"] > 0.99).all()
+    np.testing.assert_allclose(found["true_score"], found["points"], atol=5)

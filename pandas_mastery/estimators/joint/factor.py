@@ -20,6 +20,9 @@ _RANK_EDGES, _FACTOR_EDGES = true_scores(N_RANKS)[0], true_scores(N_FACTORS)[0]
 _RANK_SHARES, FACTOR_SHARES = np.diff(_RANK_EDGES), np.diff(_FACTOR_EDGES)
 # Loadings are rounded to this step in their arccosine, so that groups can share their tables.
 _ANGLE_STEP = 0.01
+# This share of true scores owe nothing to the factor, so that a score far from a student's others,
+# as on a section never studied, is believed.
+_STRAYS = 0.001
 
 
 def normal_edges(shares: Floats = _RANK_EDGES) -> Floats:
@@ -46,7 +49,7 @@ class Ranks(NamedTuple):
         return ranks
 
     def take(self, rows: Ints) -> "Ranks":
-        return Ranks(self.node[rows], self.share[rows])
+        return Ranks(self.node.take(rows, axis=0), self.share.take(rows, axis=0))
 
     def means(self, masses: Floats, values: Floats) -> Floats:
         """Average (value, node) over each cell of ranks, into (row, value, cell).
@@ -86,4 +89,5 @@ def given_factor(means: Floats, loadings: Floats | float) -> Floats:
 @cache
 def _ranks_by_factor(step: int) -> Floats:
     loading = np.cos(np.array(step * _ANGLE_STEP))
-    return normal_table(normal_edges(), normal_edges(_FACTOR_EDGES), loading) / FACTOR_SHARES
+    table = normal_table(normal_edges(), normal_edges(_FACTOR_EDGES), loading) / FACTOR_SHARES
+    return (1 - _STRAYS) * table + _STRAYS * _RANK_SHARES[:, None]

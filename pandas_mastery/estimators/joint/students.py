@@ -13,8 +13,7 @@ from pandas_mastery.estimators.joint.populations import runs
 from pandas_mastery.estimators.models.grid import Grid
 
 _AT_ONCE = 1_500_000
-# Rounding leaves dust of about this size, beside a likelihood whose mean is 1.
-_LEAST_LIKELIHOOD = 1e-12
+_SAFE_PRODUCTS = 16  # of likelihoods, before they could underflow
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Belief:
     values: Floats  # (value, node): what is to be averaged over each student's true scores
 
     def weigh(self, group: Ints, scores: Floats) -> tuple[Ints, Floats, Floats]:
-        """Each student's case, and each case's log likelihood and values, by the factor.
+        """Each student's case, and by the factor, each case's likelihood and (value, case) means.
 
         `scores` are by (sitting, student), and NaN for a sitting that a student did not have.
         """
@@ -45,8 +44,9 @@ class Belief:
         posterior /= (posterior @ np.ones(posterior.shape[1]))[:, None]
         values = np.vstack([np.ones(posterior.shape[1]), self.values])
         sums = given_factor(self.ranks.take(group[example]).means(posterior, values), self.loading)
-        chance = np.maximum(sums[:, :1], _LEAST_LIKELIHOOD)
-        return case, np.log(chance[:, 0]), np.clip(sums[:, 1:] / chance, 0, 1)
+        likelihood, means = sums[:, 0], sums.transpose(1, 0, 2)[1:]
+        means /= likelihood
+        return case, likelihood, np.clip(means, 0, 1, out=means)
 
     def _likelihood(self, scores: Floats) -> Floats:
         low, share = self.grid.between_bins(np.nan_to_num(scores))
@@ -72,12 +72,11 @@ def weigh_students(
     order = np.argsort(group, kind="stable")
     size = row_size + sum(len(belief.values) for belief in beliefs) * len(FACTOR_SHARES)
     for run in runs(len(order), size, _AT_ONCE):
-        students, logs, values = order[run], np.tile(np.log(FACTOR_SHARES), (len(run), 1)), []
-        for belief, own in zip(beliefs, scores, strict=True):
-            case, log_likelihood, means = belief.weigh(group[students], own[:, students])
-            logs += log_likelihood.take(case, axis=0)
-            values.append(means.transpose(1, 0, 2).take(case, axis=1).transpose(1, 0, 2))
-        logs -= logs.max(axis=1, keepdims=True)
-        shares = np.exp(logs, out=logs)
-        shares /= (shares @ np.ones(len(FACTOR_SHARES)))[:, None]
+        students, shares, values = order[run], np.tile(FACTOR_SHARES, (len(run), 1)), []
+        for place, (belief, own) in enumerate(zip(beliefs, scores, strict=True), start=1):
+            case, likelihood, means = belief.weigh(group[students], own[:, students])
+            values.append(means.take(case, axis=1).transpose(1, 0, 2))
+            shares *= likelihood.take(case, axis=0)
+            if place == len(beliefs) or not place % _SAFE_PRODUCTS:
+                shares /= (shares @ np.ones(len(FACTOR_SHARES)))[:, None]
         yield Weighed(students, shares, values)
