@@ -229,3 +229,15 @@ def test_bad_rules_are_refused(classes, asked, message):
     frame, subtests = classes
     with pytest.raises(pm.MasteryError, match=message):
         frame.mastery.summary(**{"cut": "60%", "subtests": subtests} | asked)
+
+
+def test_a_subtest_that_cannot_be_fitted_is_named():
+    rng = np.random.default_rng(9)
+    frame = Battery.of((4, 3), 20, rng, groups=2, points=3).frame(rng)
+    frame.loc[frame["group"] == 0, ["s1_0", "s1_1", "s1_2"]] = 2
+    found = frame.mastery.summary(
+        "60%", subtests={"a": "^s0", "b": "^s1"}, points=[3] * 7, rule="all", by="group"
+    )
+    assert found["accuracy"].isna().tolist() == [True, False]
+    assert "no error of measurement" in found.loc[0, "note"]
+    assert "subtest 'b'" in found.loc[0, "note"]
