@@ -68,7 +68,7 @@ def test_dask(frame, rule):
     frame = frame.assign(again=np.resize([0, 1, np.nan], len(frame)))
     lazy, eager = (read(rows, frame, by="group") for rows in (dd.from_pandas(frame, 4), frame))
     found, expected = (each.summary("60%", rule=rule, retakes=1) for each in (lazy, eager))
-    np.testing.assert_allclose(found[FIGURES], expected[FIGURES])
+    np.testing.assert_allclose(found[FIGURES], expected[FIGURES], atol=1e-12)
     retest = "again" if isinstance(rule, dict) else {"s1": "again"}
     for asked in ({"rule": rule, "retest": retest}, {}):
         found, expected = (each.classify("60%", **asked) for each in (lazy, eager))

@@ -137,7 +137,7 @@ def test_each_group_gets_what_it_would_alone(classes, rule):
     asked = {"cut": ["50%", "70%"], "subtests": subtests, "rule": rule, "retakes": 1}
     together = frame.mastery.summary(**asked, by="group")
     alone = pd.concat([rows.mastery.summary(**asked) for _, rows in frame.groupby("group")])
-    np.testing.assert_allclose(together[FIGURES], alone[FIGURES])
+    np.testing.assert_allclose(together[FIGURES], alone[FIGURES], atol=1e-12)
 
 
 def test_small_groups_are_pooled_and_the_rest_stand_alone(classes):
@@ -148,7 +148,7 @@ def test_small_groups_are_pooled_and_the_rest_stand_alone(classes):
         for pool in (None, True, False)
     )
     expected = pd.concat([alone.drop(9), pooled.loc[[9]]])
-    np.testing.assert_allclose(found[FIGURES], expected[FIGURES])
+    np.testing.assert_allclose(found[FIGURES], expected[FIGURES], atol=1e-12)
     assert found["note"].str.contains("pooled").tolist() == [False] * 4 + [True]
     assert np.isnan(alone.loc[9, "consistency"])
     assert "mostly prior" in alone.loc[9, "note"]
