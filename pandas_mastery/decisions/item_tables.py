@@ -28,6 +28,7 @@ MISKEYED_HERE = "check the key for this group: its marks look wrong, though the 
 WEAK = "it does little to tell stronger students from weaker"
 MISSED = "nobody earned a point on it"
 SAME_MARK = "everyone has the same mark on it"
+FLAGS = (BACKWARDS, BELOW_GUESSING, WEAK, MISSED)
 
 
 @public

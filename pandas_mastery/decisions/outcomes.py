@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.decisions.rows import label_text
+from pandas_mastery.decisions.rows import key_text, label_text
 from pandas_mastery.decisions.students import classify
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.cells import read_numbers
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.record import Record
+
+Naming: TypeAlias = dict[str, list[Hashable]]  # a new column, and those whose texts it joins
 
 _PREFIX = "\N{INVISIBLE SEPARATOR}"  # which no header of the user's will start with
 _CHANCES = ["p_correct", "p_repeat"]
@@ -21,28 +23,32 @@ DOUBT = 0.8  # a decision that is less likely than this to be right is worth a r
 
 def by_score(record: Record, **asked: Any) -> pd.DataFrame:
     """One test's `students` at each score, their mean chances, and how many are `in_doubt`."""
-    table = _gather(record, asked, [], _summed, lambda parts: _add_up(pd.concat(parts)))
+    table = _gather(record, asked, {}, _summed, lambda parts: _add_up(pd.concat(parts)))
     table[_CHANCES] = table[_CHANCES].div(table["students"], axis=0)
     return table
 
 
-def by_student(record: Record, naming: list[Hashable], **asked: Any) -> pd.DataFrame:
-    """One test's decisions, with each student's `row` in the frame and `name` from some columns."""
+def by_student(record: Record, naming: Naming, **asked: Any) -> pd.DataFrame:
+    """One test's decisions, with each `student`'s number. The index stands in for a `name`."""
     if not record.exams[0].source.outline.is_whole:
         raise MasteryError("Showing single students needs a pandas frame, not a Dask frame.")
-    return _gather(record, asked, naming, lambda rows: rows, pd.concat)
+    table = _gather(record, asked, naming, lambda rows: rows, pd.concat).reset_index(drop=True)
+    if "subtest" not in table:
+        return table.assign(student=table.index)
+    return table.assign(student=table.groupby("subtest", observed=True).cumcount())
 
 
 def naming_columns(record: Record) -> list[Hashable]:
     """The columns that were recognised as the students' names, or else as their id."""
     exam = record.exams[0]
-    return [exam.source.outline.names[p] for p in exam.layout.names or exam.layout.ids[:1]]
+    names = [exam.source.outline.names[p] for p in exam.layout.names or exam.layout.ids[:1]]
+    return [name for name in names if "mail" not in str(name).lower()] or names
 
 
 def _gather(
     record: Record,
     asked: dict[str, Any],
-    naming: list[Hashable],
+    naming: Naming,
     reduce: Callable[[pd.DataFrame], pd.DataFrame],
     add: Callable[[list[pd.DataFrame]], pd.DataFrame],
 ) -> pd.DataFrame:
@@ -54,7 +60,7 @@ def _gather(
 
 def _own_columns(
     counts: Hashable,
-    naming: list[Hashable],
+    naming: Naming,
     reduce: Callable[[pd.DataFrame], pd.DataFrame],
     part: Part,
 ) -> pd.DataFrame:
@@ -64,9 +70,11 @@ def _own_columns(
     rows["students"] = (
         1.0 if counts is None else read_numbers(part.column(part.names.index(counts))).values
     )
-    if naming:
-        cells = zip(*(part.column(part.names.index(name)) for name in naming), strict=True)
-        rows["name"] = [" ".join(label_text(c) for c in row if pd.notna(c)) for row in cells]
+    for title, names in naming.items():
+        cells = zip(*(part.column(part.names.index(name)) for name in names), strict=True)
+        texts = [" ".join(label_text(cell) for cell in row if pd.notna(cell)) for row in cells]
+        if names or title == "name":
+            rows[title] = texts if names else [f"Row {key_text(key)}" for key in part.frame.index]
     return reduce(rows[rows["decision"].notna() & (rows["students"] > 0)])
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats
-from pandas_mastery.decisions.choosing import MethodNames, choose_methods
+from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count
+from pandas_mastery.decisions.retakes import retaken_methods
 from pandas_mastery.decisions.rows import tidy_by
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError
@@ -19,7 +20,7 @@ from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
 
-_FIGURES = ("true_share", "accuracy", "consistency")
+_FIGURES = ("share", "true_share", "accuracy", "consistency")
 
 
 @public
@@ -30,6 +31,7 @@ def by_level(
     cut: Cut | None = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    retakes: int = 0,
     pool: bool | None = None,
     **reading: Unpack[Reading],
 ) -> pd.DataFrame:
@@ -43,7 +45,7 @@ def by_level(
         The cuts between the levels: ``[5, 8]`` or ``{"proficient": 5, "advanced": 8}``.
     cut : number or str, optional
         One passing score in place of `levels`, for the levels "fail" and "pass".
-    method, true_cut, pool : optional
+    method, true_cut, retakes, pool : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -70,7 +72,7 @@ def by_level(
     Most of those placed in "advanced" do not belong there: few true scores are as high as 18.
     """
     return record_of(data, reading).stack(
-        lambda exam: _table(exam, levels, cut, method, true_cut, pool)
+        lambda exam: _table(exam, levels, cut, method, true_cut, retakes, pool)
     )
 
 
@@ -80,6 +82,7 @@ def _table(
     cut: Cut | None,
     method: MethodNames,
     true_cut: CutList,
+    retakes: int,
     pool: bool | None,
 ) -> pd.DataFrame:
     if levels is None and cut is None and exam.scale.labels is None:
@@ -88,11 +91,12 @@ def _table(
     cuts = cut_scores.cuts
     if cuts.count > 1:
         raise MasteryError("by_level takes one cut=. For several levels, pass levels=[...].")
-    methods = choose_methods(exam, method, pool=pool)
+    methods = retaken_methods(exam, method, retakes, pool=pool)
 
     def measure(model: Model) -> Figures:
         truth, retest = model.reachable_truth(cuts)[:, 0], model.reported(model.retest(cuts))[:, 0]
         return {
+            "share": model.truth(cuts)[:, 0].sum(axis=1),
             "true_share": truth.sum(axis=2),
             "accuracy": _diagonal(truth) / truth.sum(axis=1),
             "consistency": _diagonal(retest) / retest.sum(axis=2),
@@ -101,7 +105,9 @@ def _table(
     figures, notes, fitted = evaluate_watched(
         methods, tally, measure, _FIGURES, (cuts.n_levels,), cuts.width
     )
-    share = observed_shares(tally, cuts)[:, 0, :, None]
+    if not retakes:
+        figures["share"] = observed_shares(tally, cuts)[:, 0, :, None]
+    share = figures["share"]
     for name in ("accuracy", "consistency"):
         figures[name] = np.where(share > 0, figures[name], np.nan)
     observed = np.array([chosen.needs_two_forms for chosen in methods])
@@ -112,7 +118,6 @@ def _table(
         "cut": np.append(np.nan, cut_scores.shown[0])[:, None],
         "method": np.array([chosen.name for chosen in methods], dtype=object),
         "n": head_count(exam.head_count)[:, None, None],
-        "share": share,
         **figures,
     }
     if exam.scale.labels is not None:

@@ -33,18 +33,29 @@ def tidy_by(
 
 def row_keys(table: pd.DataFrame) -> pd.DataFrame:
     """The test, subtest and group of each row of decisions, whether in the index or in columns."""
-    first = next(p for p, name in enumerate(table.columns) if name in ("cut", "levels", "rule"))
-    if first:  # grouped with as_index=False
+    if first := _n_key_columns(table):
         return table.iloc[:, :first].reset_index(drop=True)
     if isinstance(table.index, pd.RangeIndex) and table.index.name is None:
         return pd.DataFrame(index=pd.RangeIndex(len(table)))
     return table.iloc[:, :0].reset_index(allow_duplicates=True)
 
 
+def without_keys(table: pd.DataFrame) -> pd.DataFrame:
+    return table.iloc[:, _n_key_columns(table) :].reset_index(drop=True)
+
+
+def _n_key_columns(table: pd.DataFrame) -> int:
+    """There are some where the frame was grouped with as_index=False."""
+    return next(p for p, name in enumerate(table.columns) if name in ("cut", "levels", "rule"))
+
+
 def row_names(table: pd.DataFrame) -> list[str]:
     """Each row's keys, as one text."""
-    rows = row_keys(table).itertuples(index=False, name=None)
-    return [", ".join(map(label_text, keys)) for keys in rows]
+    return [key_text(key) for key in row_keys(table).itertuples(index=False, name=None)]
+
+
+def key_text(key: object) -> str:
+    return ", ".join(map(label_text, key if isinstance(key, tuple) else [key]))
 
 
 def label_text(label: object) -> str:

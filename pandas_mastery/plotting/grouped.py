@@ -10,7 +10,7 @@ from pandas_mastery.arrays import Seed
 from pandas_mastery.decisions import views
 from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.public import public
-from pandas_mastery.decisions.rows import row_keys, row_names
+from pandas_mastery.decisions.rows import row_keys, row_names, without_keys
 from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
@@ -86,11 +86,10 @@ def groups(
     keys = row_keys(table)
     if not keys.shape[1] or keys.duplicated().any():
         raise MasteryError('The plot needs groups, one method and one cut: groups("70%", by=...).')
-    rows = table.iloc[:, keys.shape[1] * (not record.exams[0].groups.as_index) :]
-    rows = rows.reset_index(drop=True).assign(name=row_names(table), overall=np.nan)
+    rows = without_keys(table).assign(name=row_names(table), overall=np.nan)
     if record.exams[0].counts.keys is not None:
         rows["overall"] = _overall(keys, tabulate(views.overall(record), cut, **asked), index)
-    return draw_groups(rows, index, confidence, sort, ax)
+    return draw_groups(rows, index, confidence, ax, sort=sort)
 
 
 def _overall(keys: pd.DataFrame, table: pd.DataFrame, index: str) -> "pd.Series[float] | float":
@@ -103,11 +102,17 @@ def _overall(keys: pd.DataFrame, table: pd.DataFrame, index: str) -> "pd.Series[
 
 
 def draw_groups(
-    rows: pd.DataFrame, index: str, confidence: float, sort: bool, ax: "Axes | None"
+    rows: pd.DataFrame,
+    index: str,
+    confidence: float,
+    ax: "Axes | None",
+    *,
+    sort: bool = False,
+    most_named: int = MOST_NAMED,
 ) -> "Axes":
     """Draw a table that has an index, `ci_low`, `ci_high`, `name`, `n`, `overall` and `note`."""
     rows = rows.sort_values(index, ascending=False) if sort else rows
-    is_named, n_unknown = len(rows) <= MOST_NAMED, rows[index].isna().sum()
+    is_named, n_unknown = len(rows) <= most_named, rows[index].isna().sum()
     ax = axes(ax, figsize=(7, 2 + 0.2 * len(rows) if is_named else 4.6))
     if is_named or sort:
         _in_rows(ax, rows if is_named else rows.dropna(subset=index), index, confidence, is_named)

@@ -28,7 +28,7 @@ from pandas_mastery.plotting.style import (
 )
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.keywords import Reading, UngroupedReading
-from pandas_mastery.reading.record import Readable, record_of
+from pandas_mastery.reading.record import Readable, Record, record_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,12 +77,10 @@ def students(
     """
     record = views.only(record_of(data, Reading(by=by, **reading)), only)
     table = outcomes.by_score(record, cut=cut, levels=levels, method=method, true_cut=true_cut)
-    ax = draw_students(table, ax)
-    entitle(ax, "How sure is the decision at each score?", record)
-    return ax
+    return draw_students(table, ax, record)
 
 
-def draw_students(table: pd.DataFrame, ax: "Axes | None") -> "Axes":
+def draw_students(table: pd.DataFrame, ax: "Axes | None", record: Record | None = None) -> "Axes":
     """Draw a table of `outcomes.by_score`."""
     table, width = _binned(table)
     ax = axes(ax)
@@ -95,11 +93,11 @@ def draw_students(table: pd.DataFrame, ax: "Axes | None") -> "Axes":
         for (name, label), colour, line in zip(_CHANCES.items(), COLOURS, LINES, strict=False):
             (drawn,) = ax.plot(scores, rows[name].to_numpy(), line, color=colour, marker=marker)
             drawn.set(markersize=4, label="" if place else label)
-        room = int(0.72 * width_in_letters(ax) * (np.ptp(scores) + width) / span)
+        room = int(0.66 * width_in_letters(ax) * (np.ptp(scores) + width) / span)
         lines = textwrap.wrap(plain(level, 2 * LONGEST_LABEL), max(room, 1), break_long_words=False)
         text = ax.text(scores[[0, -1]].mean(), 1.03, "\n".join(lines), color=GUIDE, fontsize=9)
         text.set(ha="center", va="bottom")
-        if len(lines) > 3 or max(map(len, lines), default=0) > max(room + 1, 4):
+        if len(lines) > 3 or max(map(len, lines), default=0) > max(room, 4):
             text.set(text=plain(level, 20), rotation=90, va="top", y=1.08)
         else:
             n_lines = max(n_lines, len(lines))
@@ -113,6 +111,7 @@ def draw_students(table: pd.DataFrame, ax: "Axes | None") -> "Axes":
     )
     as_percent(ax.yaxis)
     whole_ticks(ax.xaxis)
+    entitle(ax, "How sure is the decision at each score?", record)
     legend_below(ax, bars)
     return ax
 

@@ -73,7 +73,7 @@ def legend_below(ax: "Axes", *others: "Axes") -> None:
     entries = [each.get_legend_handles_labels() for each in (ax, *others)]
     handles = [handle for each, _ in entries for handle in each]
     labels = [label for _, each in entries for label in each]
-    columns = 0.85 * width_in_letters(ax) // (max(map(len, labels), default=0) + 6)
+    columns = 0.95 * width_in_letters(ax) // (max(map(len, labels), default=0) + 6)
     rows = math.ceil(len(labels) / max(columns, 1))
     ax.legend(
         handles,

@@ -1,0 +1,214 @@
+"""What the page says of one test, taken from the public tables."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+
+from pandas_mastery import decisions
+from pandas_mastery.decisions import item_tables, outcomes, views
+from pandas_mastery.decisions.choosing import MethodName
+from pandas_mastery.decisions.rows import key_text, label_text
+from pandas_mastery.errors import MasteryError
+from pandas_mastery.frames.columns import find_column
+from pandas_mastery.reading import description
+from pandas_mastery.reading.cuts import Levels
+from pandas_mastery.reading.exam import Exam
+from pandas_mastery.reading.record import Record
+
+T = TypeVar("T")
+Row: TypeAlias = dict[str, Any]
+
+TARGET = 0.9  # the consistency for which a longer test is worked out
+MOST_LISTED = 2000  # rows of students or groups
+_RETITLED = {"Other columns": "Not scored", "Export": "Exported from"}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the caller asked for."""
+
+    cut: Any
+    levels: Levels
+    true_cut: Any
+    method: MethodName | None
+    pool: bool | None
+    retakes: int
+    confidence: float
+    students: object
+
+    @property
+    def decision(self) -> dict[str, Any]:
+        """The keywords that every table of decisions takes."""
+        names = ("cut", "levels", "true_cut", "method")
+        return {name: getattr(self, name) for name in names}
+
+    @property
+    def lists_students(self) -> bool:
+        return not (self.students is None or self.students is False or self.students is np.False_)
+
+
+def rows_of(table: pd.DataFrame) -> list[Row]:
+    return cast("list[Row]", table.to_dict("records"))
+
+
+class Findings:
+    """The figures of all the test's students together, and its students and items."""
+
+    def __init__(self, exam: Exam, brief: Brief) -> None:
+        if brief.cut is None and brief.levels is None and exam.scale.labels is None:
+            raise MasteryError('report needs one cut, such as cut="70%", or levels=[...].')
+        self.exam, self.brief, self.record = exam, brief, Record([exam])
+        self.everyone = views.overall(self.record)
+        self.name = key_text(tuple(exam.labels.values()))
+        self.is_weighted = exam.layout.weights is not None
+        self.gaps: dict[str, str] = {}  # the parts that could not be made, and why
+        self.rows = self._summary(confidence=brief.confidence)
+        if len(self.rows) > max(len(exam.subtests), 1):
+            raise MasteryError("report takes one cut and one method. For levels, pass levels=.")
+        self.main = None if exam.subtests else self.rows[0]
+        self.subtests = self.rows if exam.subtests else []
+        self.has_levels = "levels" in self.rows[0]
+        self.retaken = self._summary(retakes=brief.retakes) if brief.retakes != 0 else []
+
+    def _summary(self, **asked: Any) -> list[Row]:
+        table = decisions.summary(self.everyone, **self.brief.decision, **asked)
+        return rows_of(table.assign(name=self._subtest_names(table)))
+
+    def _subtest_names(self, table: pd.DataFrame) -> list[str]:
+        if "subtest" not in table.index.names:
+            return [""] * len(table)
+        return [label_text(name) for name in table.index.get_level_values("subtest")]
+
+    def attempt(self, part: str, make: Callable[[], T]) -> T | None:
+        """Make a part of the page that some tests and methods cannot have."""
+        try:
+            return make()
+        except MasteryError as error:
+            self.gaps[part] = str(error)
+            return None
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        facts = description.describe([self.exam])
+        facts.pop("Tests", None)
+        if n_rows := self.exam.counts.left_out.sum():
+            facts["Rows left out"] = f"{n_rows:,.0f}: {facts.get('Rows left out', '')}"
+        return {_RETITLED.get(title, title): text for title, text in facts.items()}
+
+    @cached_property
+    def levels(self) -> list[Row]:
+        if not self.has_levels:
+            return []
+        table = decisions.by_level(self.everyone, **self.brief.decision)
+        names = table.index.get_level_values("level")
+        return rows_of(table.assign(level=names, name=self._subtest_names(table)))
+
+    @cached_property
+    def longer(self) -> Row | None:
+        """The test that would reach the target, where this one falls short of it."""
+        if not (self.main and self.exam.n_items and self.main["consistency"] < TARGET - 0.005):
+            return None
+        asked = {name: self.brief.decision[name] for name in ("cut", "levels", "method")}
+        table = self.attempt(
+            "The length of a surer test",
+            lambda: decisions.items_needed(self.everyone, target=TARGET, **asked),
+        )
+        return None if table is None or table["items_needed"].isna().all() else rows_of(table)[0]
+
+    @cached_property
+    def scores(self) -> pd.DataFrame | None:
+        """Students are judged without their groups, so that equal scores are treated alike."""
+        return self.attempt(
+            "The students to retest",
+            lambda: outcomes.by_score(self.everyone, **self.brief.decision),
+        )
+
+    @cached_property
+    def doubtful(self) -> list[Row]:
+        """The runs of scores at which decisions are in doubt."""
+        assert self.scores is not None
+        table = self.scores[self.scores["in_doubt"] > 0]
+        keys = [name for name in ("subtest", "decision") if name in table]
+        # Within a level, the doubtful scores lie at either end.
+        breaks = (table.index.to_series().diff() != 1).cumsum() * self.has_levels
+        runs = table.groupby([*keys, breaks.rename("run")], observed=True, sort=False).agg(
+            low=("points", "min"), high=("points", "max"), students=("in_doubt", "sum")
+        )
+        return rows_of(runs.reset_index())
+
+    @cached_property
+    def students(self) -> pd.DataFrame | None:
+        """A row per student and subtest, with names if they were asked for."""
+        if not self.brief.lists_students:
+            has_grid = self.exam.subtests and self.exam.source.outline.is_whole
+            if not has_grid or self.scores is None:
+                return None
+            return outcomes.by_student(self.everyone, {}, **self.brief.decision)
+        given, outline = self.brief.students, self.exam.source.outline
+        names: list[Hashable] = outcomes.naming_columns(self.record)
+        if not isinstance(given, bool | np.bool_):
+            asked = given if isinstance(given, list) else [given]
+            names = [outline.names[find_column(outline.names, name, "students")] for name in asked]
+        naming = {"name": names, "group": list(outline.groups.key_names)}
+        return outcomes.by_student(self.everyone, naming, **self.brief.decision)
+
+    @cached_property
+    def to_retest(self) -> list[Row]:
+        assert self.students is not None
+        doubtful = self.students[self.students["p_correct"] < outcomes.DOUBT]
+        return rows_of(doubtful.sort_values("p_correct", kind="stable").head(MOST_LISTED))
+
+    @cached_property
+    def grid(self) -> list[list[Row]]:
+        """Each student's row for each subtest."""
+        assert self.students is not None
+        listed = self.students[self.students["student"] < MOST_LISTED]
+        rows: dict[int, list[Row]] = {}
+        for row in rows_of(listed):
+            rows.setdefault(row["student"], []).append(row)
+        return list(rows.values())
+
+    @cached_property
+    def items(self) -> list[Row]:
+        if not self.exam.item_names:
+            return []
+        cut = None if self.has_levels else self.brief.cut
+        table = decisions.item_analysis(self.everyone, cut)
+        flags = [
+            [flag for flag in item_tables.FLAGS if flag in note] for note in table["note"].tolist()
+        ]
+        if self.exam.counts.n_groups > 1:
+            self._add_groups_keys(flags)
+        return rows_of(
+            table.assign(
+                item=table.index.get_level_values("item"),
+                name=self._subtest_names(table),
+                flags=pd.Series(flags, table.index, object).to_numpy(),
+                is_miskeyed=[any("key" in flag for flag in own) for own in flags],
+            )
+        )
+
+    @cached_property
+    def flagged(self) -> dict[str, list[Hashable]]:
+        """The items under each flag, with doubts about the key first."""
+        items: dict[str, list[Hashable]] = {}
+        for row in self.items:
+            for flag in row["flags"]:
+                items.setdefault(flag, []).append(row["item"])
+        return dict(sorted(items.items(), key=lambda pair: "key" not in pair[0]))
+
+    def _add_groups_keys(self, flags: list[list[str]]) -> None:
+        keys, first = self.exam.counts.keys, 0
+        assert keys is not None
+        notes = decisions.item_analysis(self.record)["note"].to_numpy()
+        for exam in self.exam.subtests.values() or [self.exam]:
+            n_items = len(exam.item_names)
+            own = notes[first * len(keys) : (first + n_items) * len(keys)]
+            for row in np.flatnonzero([item_tables.MISKEYED_HERE in note for note in own]):
+                name = key_text(keys[int(row) // n_items])
+                flags[first + row % n_items].append(f"check the key in {name}, whose marks on it look wrong")
+            first += n_items
