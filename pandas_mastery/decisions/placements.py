@@ -13,7 +13,7 @@ from pandas_mastery.decisions.retakes import retaken_methods
 from pandas_mastery.decisions.rows import tidy_by
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.estimators.levels import observed_shares
+from pandas_mastery.decisions.reported import level_shares
 from pandas_mastery.estimators.model import Figures, Model
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.exam import Exam
@@ -106,7 +106,7 @@ def _table(
         methods, tally, measure, _FIGURES, (cuts.n_levels,), cuts.width
     )
     if not retakes:
-        figures["share"] = observed_shares(tally, cuts)[:, 0, :, None]
+        figures["share"] = level_shares(exam, cuts)[:, 0, :, None]
     share = figures["share"]
     for name in ("accuracy", "consistency"):
         figures[name] = np.where(share > 0, figures[name], np.nan)

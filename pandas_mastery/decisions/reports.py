@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.rules import PassRule
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.keywords import Numbers, Reading
 from pandas_mastery.reading.record import Readable, record_of
@@ -21,6 +22,7 @@ def report(
     levels: Levels = None,
     title: str | None = None,
     students: bool | Hashable | list[Hashable] = False,
+    rule: PassRule = None,
     retakes: int = 0,
     method: MethodName | None = None,
     true_cut: CutList = None,
@@ -45,6 +47,8 @@ def report(
     students : bool, label or list, default False
         List single students, by the names that were recognised or by these columns. By default
         the page names nobody, and leaves out groups of under 5, whose figures would give them away.
+    rule : str, int or dict, optional
+        Lead with the one decision that is made of the subtests, as in `summary`.
     retakes : int, default 0
         Also say what so many more tries after a fail would do.
     levels, method, true_cut, pool : optional
@@ -70,5 +74,5 @@ def report(
     from pandas_mastery.reporting.findings import Brief
     from pandas_mastery.reporting.page import write
 
-    brief = Brief(cut, levels, true_cut, method, pool, retakes, confidence, students)
+    brief = Brief(cut, levels, true_cut, method, rule, pool, retakes, confidence, students)
     return write(record_of(data, reading), brief, title)

@@ -10,8 +10,10 @@ class DecisionPlots(Bound):
     cuts = method(plotting.cuts)
     groups = method(plotting.groups)
     students = method(plotting.students)
+    grid = method(plotting.grid)
     crosstab = method(plotting.crosstab)
     fit = method(plotting.fit)
+    conditional_sem = method(plotting.conditional_sem)
     methods = method(plotting.methods)
 
 

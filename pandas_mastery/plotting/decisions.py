@@ -127,9 +127,9 @@ def _histogram(table: pd.DataFrame, scale: Scale) -> tuple[Floats, Floats]:
     shares = -np.diff(table["pass_rate"], prepend=1, append=0)
     first, last = np.diff(every)[[0, -1]] if len(every) > 1 else (1.0, 1.0)
     edges = np.concatenate([[every[0] - first], every, [every[-1] + last]])
-    if scale.right_wrong or scale.is_whole:
+    if (scale.right_wrong or scale.is_whole) and not scale.is_unbounded:
         return shares, edges - np.diff(edges, prepend=edges[0] - first) / 2
-    if every[-1] == scale.high:  # full marks join the bar below, as none lie beyond them
+    if every[-1] == scale.reported_high:  # full marks join the bar below, as none lie beyond them
         return np.append(shares[:-2], shares[-2:].sum()), edges[:-1]
     return shares, edges
 

@@ -1,6 +1,6 @@
 """What the page says of one test, taken from the public tables."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar, cast
@@ -12,6 +12,7 @@ from pandas_mastery import decisions
 from pandas_mastery.decisions import item_tables, outcomes, views
 from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.rows import key_text, label_text
+from pandas_mastery.decisions.rules import PassRule
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.frames.columns import find_column
 from pandas_mastery.reading import description
@@ -35,6 +36,7 @@ class Brief:
     levels: Levels
     true_cut: Any
     method: MethodName | None
+    rule: PassRule
     pool: bool | None
     retakes: int
     confidence: float
@@ -43,8 +45,19 @@ class Brief:
     @property
     def decision(self) -> dict[str, Any]:
         """The keywords that every table of decisions takes."""
-        names = ("cut", "levels", "true_cut", "method")
+        return self.keywords("cut", "levels", "true_cut", "method", "rule")
+
+    @property
+    def each_subtest(self) -> dict[str, Any]:
+        return self.decision | {"rule": None}
+
+    def keywords(self, *names: str) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
+
+    @property
+    def adds_subtests(self) -> bool:
+        """Whether the rule makes one score of the subtests, which then have no cuts."""
+        return isinstance(self.rule, Mapping | pd.Series) or self.rule == "total"
 
     @property
     def lists_students(self) -> bool:
@@ -66,16 +79,19 @@ class Findings:
         self.name = key_text(tuple(exam.labels.values()))
         self.is_weighted = exam.layout.weights is not None
         self.gaps: dict[str, str] = {}  # the parts that could not be made, and why
+        is_one_decision = not exam.subtests or brief.rule is not None
         self.rows = self._summary(confidence=brief.confidence)
-        if len(self.rows) > max(len(exam.subtests), 1):
+        if len(self.rows) > (1 if is_one_decision else len(exam.subtests)):
             raise MasteryError("report takes one cut and one method. For levels, pass levels=.")
-        self.main = None if exam.subtests else self.rows[0]
-        self.subtests = self.rows if exam.subtests else []
+        self.main = self.rows[0] if is_one_decision else None
+        self.subtests = [] if is_one_decision else self.rows
+        if brief.rule is not None and not brief.adds_subtests:
+            self.subtests = self._summary(rule=None, confidence=brief.confidence)
         self.has_levels = "levels" in self.rows[0]
         self.retaken = self._summary(retakes=brief.retakes) if brief.retakes != 0 else []
 
     def _summary(self, **asked: Any) -> list[Row]:
-        table = decisions.summary(self.everyone, **self.brief.decision, **asked)
+        table = decisions.summary(self.everyone, **self.brief.decision | asked)
         return rows_of(table.assign(name=self._subtest_names(table)))
 
     def _subtest_names(self, table: pd.DataFrame) -> list[str]:
@@ -110,9 +126,10 @@ class Findings:
     @cached_property
     def longer(self) -> Row | None:
         """The test that would reach the target, where this one falls short of it."""
-        if not (self.main and self.exam.n_items and self.main["consistency"] < TARGET - 0.005):
+        is_short = self.rows[0]["consistency"] < TARGET - 0.005
+        if self.exam.subtests or not (self.exam.n_items and is_short):
             return None
-        asked = {name: self.brief.decision[name] for name in ("cut", "levels", "method")}
+        asked = self.brief.keywords("cut", "levels", "method")
         table = self.attempt(
             "The length of a surer test",
             lambda: decisions.items_needed(self.everyone, target=TARGET, **asked),
@@ -141,32 +158,35 @@ class Findings:
         return rows_of(runs.reset_index())
 
     @cached_property
-    def students(self) -> pd.DataFrame | None:
-        """A row per student and subtest, with names if they were asked for."""
+    def _naming(self) -> outcomes.Naming:
         if not self.brief.lists_students:
-            has_grid = self.exam.subtests and self.exam.source.outline.is_whole
-            if not has_grid or self.scores is None:
-                return None
-            return outcomes.by_student(self.everyone, {}, **self.brief.decision)
+            return {}
         given, outline = self.brief.students, self.exam.source.outline
         names: list[Hashable] = outcomes.naming_columns(self.record)
         if not isinstance(given, bool | np.bool_):
             asked = given if isinstance(given, list) else [given]
             names = [outline.names[find_column(outline.names, name, "students")] for name in asked]
-        naming = {"name": names, "group": list(outline.groups.key_names)}
-        return outcomes.by_student(self.everyone, naming, **self.brief.decision)
+        return {"name": names, "group": list(outline.groups.key_names)}
+
+    @cached_property
+    def by_subtest(self) -> pd.DataFrame | None:
+        """A row per student and subtest, with names if they were asked for."""
+        is_in_hand = self.exam.source.outline.is_whole or self.brief.lists_students
+        if not (self.subtests and is_in_hand) or self.scores is None:
+            return None
+        return outcomes.by_student(self.everyone, self._naming, **self.brief.each_subtest)
 
     @cached_property
     def to_retest(self) -> list[Row]:
-        assert self.students is not None
-        doubtful = self.students[self.students["p_correct"] < outcomes.DOUBT]
+        students = outcomes.by_student(self.everyone, self._naming, **self.brief.decision)
+        doubtful = students[students["p_correct"] < outcomes.DOUBT]
         return rows_of(doubtful.sort_values("p_correct", kind="stable").head(MOST_LISTED))
 
     @cached_property
     def grid(self) -> list[list[Row]]:
         """Each student's row for each subtest."""
-        assert self.students is not None
-        listed = self.students[self.students["student"] < MOST_LISTED]
+        assert self.by_subtest is not None
+        listed = self.by_subtest[self.by_subtest["student"] < MOST_LISTED]
         rows: dict[int, list[Row]] = {}
         for row in rows_of(listed):
             rows.setdefault(row["student"], []).append(row)
@@ -176,7 +196,7 @@ class Findings:
     def items(self) -> list[Row]:
         if not self.exam.item_names:
             return []
-        cut = None if self.has_levels else self.brief.cut
+        cut = None if self.has_levels or self.brief.adds_subtests else self.brief.cut
         table = decisions.item_analysis(self.everyone, cut)
         flags = [
             [flag for flag in item_tables.FLAGS if flag in note] for note in table["note"].tolist()

@@ -22,7 +22,7 @@ class GroupFindings:
         table = without_keys(summary).head(len(keys)).assign(name=[key_text(key) for key in keys])
         # A row's further shares: in each level, or passing each subtest.
         shares = np.zeros((len(keys), 0))
-        if test.subtests:
+        if not test.main:
             column = summary["mean" if test.has_levels else "pass_rate"]
             shares = column.to_numpy().reshape(-1, len(keys)).T
         elif test.has_levels:

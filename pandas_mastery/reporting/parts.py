@@ -5,6 +5,7 @@ from functools import cached_property
 from pandas_mastery import plotting
 from pandas_mastery.plotting.grouped import draw_groups
 from pandas_mastery.plotting.individuals import draw_students
+from pandas_mastery.plotting.mastery_grid import draw_grid
 from pandas_mastery.reporting.findings import Findings
 from pandas_mastery.reporting.groups import GroupFindings
 from pandas_mastery.reporting.pictures import picture
@@ -41,9 +42,9 @@ class Part(Findings):
 
     @cached_property
     def cuts_picture(self) -> str | None:
-        if not self.main or self.exam.scale.labels is not None:
+        if self.exam.subtests or self.exam.scale.labels is not None:
             return None
-        asked = {name: self.brief.decision[name] for name in ("cut", "levels", "method")}
+        asked = self.brief.keywords("cut", "levels", "method")
         return self.attempt(
             "The plot of every cut",
             lambda: picture(lambda ax: plotting.cuts(self.everyone, ax=ax, **asked), 4.3),
@@ -51,4 +52,5 @@ class Part(Findings):
 
     @cached_property
     def grid_picture(self) -> str | None:
-        return None
+        table = self.by_subtest
+        return None if table is None else picture(lambda ax: draw_grid(table, ax), 4.2)

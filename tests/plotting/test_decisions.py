@@ -137,3 +137,13 @@ def test_a_missing_extra_says_how_to_install_it(district, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     with pytest.raises(ImportError, match="pip install matplotlib"):
         district.mastery.plot.cuts()
+
+
+def test_the_grid_draws_each_students_chances_of_mastery(district):
+    test = district.head(20).mastery.read(subtests=SUBTESTS)
+    ax, table = test.plot.grid(4), test.classify(4)
+    chances = table.pivot(index="student", columns="subtest", values="p_master")
+    np.testing.assert_allclose(ax.images[0].get_array(), chances)
+    assert [label.get_text() for label in ax.get_yticklabels()] == [str(n) for n in range(1, 21)]
+    many = district.mastery.plot.grid(4, subtests=SUBTESTS).images[0].get_array()
+    assert (np.diff(many.sum(axis=1)) <= 1e-12).all()
