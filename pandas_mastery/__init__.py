@@ -42,6 +42,7 @@ __all__ = [
     "read_long",
     "regress",
     "reliability",
+    "report",
     "same",
     "scaling",
     "schemas",
@@ -89,6 +90,7 @@ if TYPE_CHECKING:
         read,
         read_long,
         reliability,
+        report,
         score,
         summary,
     )

@@ -14,6 +14,7 @@ from pandas_mastery.decisions.length import items_needed
 from pandas_mastery.decisions.moments import from_moments
 from pandas_mastery.decisions.placements import by_level
 from pandas_mastery.decisions.planning import from_parameters
+from pandas_mastery.decisions.reports import report
 from pandas_mastery.decisions.scoring import score
 from pandas_mastery.decisions.students import classify
 
@@ -38,6 +39,7 @@ __all__ = [
     "read",
     "read_long",
     "reliability",
+    "report",
     "score",
     "summary",
 ]

@@ -18,6 +18,7 @@ from pandas_mastery.decisions import (
     item_tables,
     length,
     placements,
+    reports,
     students,
 )
 from pandas_mastery.decisions.public import Bound, method, public
@@ -62,6 +63,7 @@ class DecisionMethods(Bound):
     best_cut = method(costs.best_cut)
     calibrate = method(calibration.calibrate)
     conditional_sem = method(conditional_errors.conditional_sem)
+    report = method(reports.report)
     items_needed = method(length.items_needed)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Real
-from typing import Unpack
+from typing import Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,7 @@ def best_cut(
     retakes: int = 0,
     *,
     among: CutList = None,
+    rule: Literal["total"] | Numbers | None = None,
     method: MethodNames = None,
     pool: bool | None = None,
     **reading: Unpack[Reading],
@@ -48,6 +49,8 @@ def best_cut(
         The further tries that a student who fails is allowed.
     among : list, optional
         The cuts to choose from. By default, every cut.
+    rule : "total" or dict, optional
+        Find one cut for the total of the subtests, or for their weighted mean share.
     method, pool : optional
         As in `summary`.
     **reading
@@ -75,11 +78,22 @@ def best_cut(
             f'best_cut takes one standard, such as true_cut="70%", not {show(true_cut)}. For '
             "several levels, call it for each boundary."
         )
+    if not (rule is None or makes_one_score(rule)):
+        raise MasteryError(
+            f'best_cut finds the cut of one score, so rule= takes "total" or weights, not '
+            f"{show(rule)}. Leave it out for each subtest's best cut."
+        )
     record = record_of(data, reading)
-    table = accuracy(record, among, true_cut=true_cut, retakes=retakes, method=method, pool=pool)
+    table = accuracy(
+        record, among, true_cut=true_cut, rule=rule, retakes=retakes, method=method, pool=pool
+    )
     costs = of_false_pass * table["false_pass"] + of_false_fail * table["false_fail"]
     table.insert(table.shape[1] - 1, "cost", costs.to_numpy())
     return _cheapest(table, of_false_pass + of_false_fail)
+
+
+def makes_one_score(rule: object) -> bool:
+    return isinstance(rule, Mapping | pd.Series) or (isinstance(rule, str) and rule == "total")
 
 
 def _costs(cost: object) -> list[float]:

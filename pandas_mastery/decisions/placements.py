@@ -5,22 +5,26 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Array, Floats
+from pandas_mastery.arrays import Array, Floats, Mask
+from pandas_mastery.decisions.asking import Asked
 from pandas_mastery.decisions.choosing import MethodNames
 from pandas_mastery.decisions.public import public
+from pandas_mastery.decisions.quotas.tables import QuotaTables
+from pandas_mastery.decisions.reported import level_shares
 from pandas_mastery.decisions.results import head_count
-from pandas_mastery.decisions.retakes import retaken_methods
 from pandas_mastery.decisions.rows import tidy_by
+from pandas_mastery.decisions.rules import PassRule, Quota, level_names
 from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError
-from pandas_mastery.decisions.reported import level_shares
-from pandas_mastery.estimators.model import Figures, Model
-from pandas_mastery.reading.cuts import Cut, CutList, Levels
+from pandas_mastery.estimators.levels import Cuts
+from pandas_mastery.estimators.model import Figures, Method, Model, Notes
+from pandas_mastery.reading.cuts import Cut, CutList, CutScores, Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
 
 _FIGURES = ("share", "true_share", "accuracy", "consistency")
+_UNREACHABLE = "nobody can reach a true cut at the top of the scale"
 
 
 @public
@@ -31,6 +35,7 @@ def by_level(
     cut: Cut | None = None,
     method: MethodNames = None,
     true_cut: CutList = None,
+    rule: PassRule = None,
     retakes: int = 0,
     pool: bool | None = None,
     **reading: Unpack[Reading],
@@ -45,7 +50,7 @@ def by_level(
         The cuts between the levels: ``[5, 8]`` or ``{"proficient": 5, "advanced": 8}``.
     cut : number or str, optional
         One passing score in place of `levels`, for the levels "fail" and "pass".
-    method, true_cut, retakes, pool : optional
+    method, true_cut, rule, retakes, pool : optional
         As in `summary`.
     **reading
         What the frame holds and how it is grouped, such as ``items=`` and ``by=``. See `read`.
@@ -71,60 +76,87 @@ def by_level(
 
     Most of those placed in "advanced" do not belong there: few true scores are as high as 18.
     """
-    return record_of(data, reading).stack(
-        lambda exam: _table(exam, levels, cut, method, true_cut, retakes, pool)
+    record, asked = (
+        record_of(data, reading),
+        Asked(cut, levels, true_cut, method, rule, retakes, pool),
+    )
+    if levels is None and cut is None and record.exams[0].scale.labels is None:
+        raise MasteryError('by_level needs levels, such as [10, 14] or {"proficient": "70%"}.')
+    return asked.stack(
+        record,
+        lambda exam: _quota_table(exam, asked) if isinstance(exam, Quota) else _table(exam, asked),
     )
 
 
-def _table(
-    exam: Exam,
-    levels: Levels,
-    cut: Cut | None,
-    method: MethodNames,
-    true_cut: CutList,
-    retakes: int,
-    pool: bool | None,
-) -> pd.DataFrame:
-    if levels is None and cut is None and exam.scale.labels is None:
-        raise MasteryError('by_level needs levels, such as [10, 14] or {"proficient": "70%"}.')
-    cut_scores, tally = exam.cut_scores(cut, levels, true_cut), exam.tally
-    cuts = cut_scores.cuts
-    if cuts.count > 1:
-        raise MasteryError("by_level takes one cut=. For several levels, pass levels=[...].")
-    methods = retaken_methods(exam, method, retakes, pool=pool)
+def _table(exam: Exam, asked: Asked) -> pd.DataFrame:
+    cut_scores, methods = asked.cut_scores(exam), asked.methods(exam, needs_model=False)
+    cuts = _one_classification(cut_scores)
 
     def measure(model: Model) -> Figures:
-        truth, retest = model.reachable_truth(cuts)[:, 0], model.reported(model.retest(cuts))[:, 0]
-        return {
-            "share": model.truth(cuts)[:, 0].sum(axis=1),
-            "true_share": truth.sum(axis=2),
-            "accuracy": _diagonal(truth) / truth.sum(axis=1),
-            "consistency": _diagonal(retest) / retest.sum(axis=2),
-        }
+        return _figures(model.truth(cuts), model.reported(model.retest(cuts)), cuts.unreachable)
 
     figures, notes, fitted = evaluate_watched(
-        methods, tally, measure, _FIGURES, (cuts.n_levels,), cuts.width
+        methods, exam.tally, measure, _FIGURES, (cuts.n_levels,), cuts.width
     )
-    if not retakes:
+    if not asked.retakes:
         figures["share"] = level_shares(exam, cuts)[:, 0, :, None]
-    share = figures["share"]
-    for name in ("accuracy", "consistency"):
-        figures[name] = np.where(share > 0, figures[name], np.nan)
     observed = np.array([chosen.needs_two_forms for chosen in methods])
-    notes["nobody is placed in this level"] = share == 0
     notes["two forms show agreement, not accuracy"] = observed & fitted
-    notes["nobody can reach a true cut at the top of the scale"] = cuts.unreachable & ~observed
+    notes[_UNREACHABLE] = cuts.unreachable & ~observed
+    floors = np.append(np.nan, cut_scores.shown[0]) if exam.scale.labels is None else np.nan
+    return _laid_out(exam, cut_scores.names, floors, methods, figures, notes)
+
+
+def _quota_table(quota: Quota, asked: Asked) -> pd.DataFrame:
+    """A level under such a rule has a cut in each subtest, and so no one lowest score."""
+    tables = QuotaTables.of(quota, asked, (False, True))
+    _one_classification(tables.cut_scores[0])
+    figures = _figures(tables.shares[True], tables.shares[False], tables.unreachable)
+    if not asked.retakes:
+        figures["share"] = tables.sample.observed[:, 0]
+    figures = {name: values[..., None] for name, values in figures.items()}
+    notes = {text: applies[:, None, None] for text, applies in tables.notes.items()}
+    notes[_UNREACHABLE] = tables.unreachable
+    names = level_names(tables.cut_scores)
+    return _laid_out(quota.total, names, np.nan, tables.methods[:1], figures, notes)
+
+
+def _one_classification(cut_scores: CutScores) -> Cuts:
+    if cut_scores.cuts.count > 1:
+        raise MasteryError("by_level takes one cut=. For several levels, pass levels=[...].")
+    return cut_scores.cuts
+
+
+def _figures(truth: Floats, retest: Floats, unreachable: Mask) -> Figures:
+    """Read tables by (group, one classification, level, level)."""
+    share, retest = truth[:, 0].sum(axis=1), retest[:, 0]
+    truth = np.where(unreachable[0], np.nan, truth[:, 0])
+    return {
+        "share": share,
+        "true_share": truth.sum(axis=2),
+        "accuracy": np.diagonal(truth, axis1=1, axis2=2) / share,
+        "consistency": np.diagonal(retest, axis1=1, axis2=2) / retest.sum(axis=2),
+    }
+
+
+def _laid_out(
+    exam: Exam,
+    names: list[object],
+    floors: Floats | float,
+    methods: list[Method],
+    figures: Figures,
+    notes: Notes,
+) -> pd.DataFrame:
+    is_empty = figures["share"] == 0
     columns: dict[str, Array] = {
-        "cut": np.append(np.nan, cut_scores.shown[0])[:, None],
+        "cut": np.reshape(floors, (-1, 1)),
         "method": np.array([chosen.name for chosen in methods], dtype=object),
         "n": head_count(exam.head_count)[:, None, None],
         **figures,
+        **{name: np.where(is_empty, np.nan, figures[name]) for name in ("accuracy", "consistency")},
     }
-    if exam.scale.labels is not None:
-        columns["cut"] = np.array(np.nan)
-    names = pd.Index(cut_scores.names, name="level", tupleize_cols=False)
-    return tidy_by(exam, names, (tally.n_groups, cuts.n_levels, len(methods)), columns, notes)
-
-
-def _diagonal(tables: Floats) -> Floats:
-    return np.diagonal(tables, axis1=1, axis2=2)
+    levels = pd.Index(names, name="level", tupleize_cols=False)
+    shape = (exam.counts.n_groups, len(names), len(methods))
+    return tidy_by(
+        exam, levels, shape, columns, notes | {"nobody is placed in this level": is_empty}
+    )

@@ -66,7 +66,7 @@ def report(
     Examples
     --------
     >>> page = pm.datasets.simulated_district().mastery.report("70%", by="classroom")
-    >>> "91 of 200 students" in page.to_html()
+    >>> "93 of 200 students" in page.to_html()
     True
 
     The page opens with those who passed, and goes on to how many of the decisions are right.

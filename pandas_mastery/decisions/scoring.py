@@ -2,19 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.arrays import Array
+from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.errors import MasteryError, Question, listing, require_flag, show
-from pandas_mastery.frames.cells import ABSENCES, distinct_cells, is_blank, tidy_text
+from pandas_mastery.frames.cells import (
+    ABSENCES,
+    cells_among,
+    distinct_cells,
+    holds_text,
+    is_blank,
+    read_numbers,
+    tidy_text,
+)
 from pandas_mastery.frames.columns import find_column, find_columns
 from pandas_mastery.frames.groups import Data, Series
 from pandas_mastery.frames.loading import refuse_misloaded
-from pandas_mastery.frames.source import FrameSource
+from pandas_mastery.frames.source import FrameSource, Part
+from pandas_mastery.reading.added_rows import STATES_POINTS
 from pandas_mastery.reading.inference.answers import find_answers
 from pandas_mastery.reading.keywords import Columns
 from pandas_mastery.reading.sample import Sample
@@ -29,7 +38,8 @@ def score(
 ) -> pd.DataFrame:
     """Turn the keyed columns of answers into 1 for right and 0 for wrong.
 
-    Case and spaces are ignored, and blanks stay blank. So do remarks such as "absent".
+    Case and spaces are ignored, and blanks stay blank. So do remarks such as "absent". A row called
+    "Points Possible" keeps its numbers, and a right answer then earns that many points.
 
     Parameters
     ----------
@@ -64,14 +74,34 @@ def score(
     except MasteryError:
         refuse_misloaded(frame)
         raise
-    marks = {p: _mark(frame.iloc[:, p], answers) for p, answers in right.items()}
+    stating = _rows_of_points(sample.part, right)
+    answers = frame.iloc[np.delete(np.arange(len(frame)), stating)] if len(stating) else frame
+    marks = {p: _mark(answers.iloc[:, p], allowed) for p, allowed in right.items()}
     require_flag("strict", strict)
     if strict:
-        _refuse_unused_answers(frame, right, marks)
+        _refuse_unused_answers(answers, right, marks)
     scored = frame.copy()
     for position, marked in marks.items():
-        scored.isetitem(position, marked)
+        stated = read_numbers(sample.part.column(position)[stating]).values
+        scored.isetitem(position, _with_points(marked, stating, stated))
     return scored
+
+
+def _rows_of_points(part: Part, keyed: Collection[int]) -> Ints:
+    """The rows, such as "Points Possible", that say what the items are worth."""
+    others = [part.column(p) for p in range(len(part.names)) if p not in keyed]
+    rows = np.zeros(len(part.frame), dtype=np.bool_)
+    for column in filter(holds_text, others):
+        rows[cells_among(column, STATES_POINTS)] = True
+    return np.flatnonzero(rows)
+
+
+def _with_points(marks: Array, rows: Ints, stated: Floats) -> Array:
+    """Put those rows back, and make a right answer worth what they state."""
+    if not len(rows):
+        return marks
+    worth = np.fmax.reduce(stated)
+    return np.insert(marks * np.nan_to_num(worth, nan=1), rows - np.arange(len(rows)), stated)
 
 
 def _refuse_unused_answers(

@@ -1,6 +1,6 @@
 """Other ways to look at a frame that has been read: all groups as one, or a single test."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import fields, replace
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from pandas_mastery.errors import MasteryError, listing, literal, show, suggestion
+from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.groups import Groups
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.exam import Exam
@@ -47,11 +48,21 @@ def _ungrouped(exam: Exam) -> Exam:
         own = {field.name: getattr(exam, field.name) for field in fields(exam)}
         own["counts"] = exam.counts.as_one_group()
         own["subtests"] = {name: _ungrouped(each) for name, each in exam.subtests.items()}
-        if isinstance(exam.keywords.reliability, Mapping) and not exam.whole.stated_for:
-            own["keywords"] = replace(exam.keywords, reliability=None)
+        tally = exam.whole
+        if exam.tally.stated_for == "group" and not tally.stated_for:
+            tally = _with_groups_errors(exam)
+            own["keywords"] = replace(exam.keywords, reliability=float(tally.reliability[0]))
         _UNGROUPED[exam] = _Ungrouped(**own)
-        vars(_UNGROUPED[exam])["tally"] = exam.whole
+        vars(_UNGROUPED[exam])["tally"] = tally
     return _UNGROUPED[exam]
+
+
+def _with_groups_errors(exam: Exam) -> Tally:
+    """Where each group has its own reliability, the error of all is the mean of their errors."""
+    counts, errors = exam.counts, exam.tally.error_variance
+    assert errors is not None
+    error = np.average(errors[counts.group], weights=counts.count, keepdims=True)
+    return replace(exam.whole, stated_for="group").with_error(error)
 
 
 def only(record: Record, name: Hashable, *, whole: bool = False) -> Record:

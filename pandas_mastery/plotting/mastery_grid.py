@@ -99,8 +99,8 @@ def draw_grid(table: pd.DataFrame, ax: "Axes | None", record: Record | None = No
         bar = ax.figure.colorbar(image, ax=ax, label="Chance of mastery", shrink=0.7)
         as_percent(bar.ax.yaxis)
     else:
-        colours = colormaps["Blues"].resampled(len(levels))
-        image = ax.imshow(cells, colours, vmin=-0.5, vmax=len(levels) - 0.5)
+        shades = colormaps["Blues"].resampled(len(levels))
+        image = ax.imshow(cells, shades, vmin=-0.5, vmax=len(levels) - 0.5)
         bar = ax.figure.colorbar(image, ax=ax, shrink=0.7)
         bar.set_ticks(range(len(levels)), labels=[plain(name, 18) for name in levels])
     image.set_interpolation("nearest")

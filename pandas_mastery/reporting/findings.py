@@ -1,6 +1,6 @@
 """What the page says of one test, taken from the public tables."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias, TypeVar, cast
@@ -11,6 +11,7 @@ import pandas as pd
 from pandas_mastery import decisions
 from pandas_mastery.decisions import item_tables, outcomes, views
 from pandas_mastery.decisions.choosing import MethodName
+from pandas_mastery.decisions.costs import makes_one_score
 from pandas_mastery.decisions.rows import key_text, label_text
 from pandas_mastery.decisions.rules import PassRule
 from pandas_mastery.errors import MasteryError
@@ -57,7 +58,7 @@ class Brief:
     @property
     def adds_subtests(self) -> bool:
         """Whether the rule makes one score of the subtests, which then have no cuts."""
-        return isinstance(self.rule, Mapping | pd.Series) or self.rule == "total"
+        return makes_one_score(self.rule)
 
     @property
     def lists_students(self) -> bool:
@@ -77,16 +78,20 @@ class Findings:
         self.exam, self.brief, self.record = exam, brief, Record([exam])
         self.everyone = views.overall(self.record)
         self.name = key_text(tuple(exam.labels.values()))
+        self.is_sample = exam.population is None
         self.is_weighted = exam.layout.weights is not None
+        # Otherwise a share is no count of students.
+        self.counts_heads = self.is_sample and not (self.is_weighted or exam.layout.is_ability)
+        confidence = brief.confidence if self.is_sample else None
         self.gaps: dict[str, str] = {}  # the parts that could not be made, and why
         is_one_decision = not exam.subtests or brief.rule is not None
-        self.rows = self._summary(confidence=brief.confidence)
+        self.rows = self._summary(confidence=confidence)
         if len(self.rows) > (1 if is_one_decision else len(exam.subtests)):
             raise MasteryError("report takes one cut and one method. For levels, pass levels=.")
         self.main = self.rows[0] if is_one_decision else None
         self.subtests = [] if is_one_decision else self.rows
         if brief.rule is not None and not brief.adds_subtests:
-            self.subtests = self._summary(rule=None, confidence=brief.confidence)
+            self.subtests = self._summary(rule=None, confidence=confidence)
         self.has_levels = "levels" in self.rows[0]
         self.retaken = self._summary(retakes=brief.retakes) if brief.retakes != 0 else []
 
@@ -139,6 +144,8 @@ class Findings:
     @cached_property
     def scores(self) -> pd.DataFrame | None:
         """Students are judged without their groups, so that equal scores are treated alike."""
+        if not self.is_sample:
+            return None
         return self.attempt(
             "The students to retest",
             lambda: outcomes.by_score(self.everyone, **self.brief.decision),
@@ -149,13 +156,20 @@ class Findings:
         """The runs of scores at which decisions are in doubt."""
         assert self.scores is not None
         table = self.scores[self.scores["in_doubt"] > 0]
-        keys = [name for name in ("subtest", "decision") if name in table]
         # Within a level, the doubtful scores lie at either end.
-        breaks = (table.index.to_series().diff() != 1).cumsum() * self.has_levels
-        runs = table.groupby([*keys, breaks.rename("run")], observed=True, sort=False).agg(
+        breaks = (table.index.to_series().diff() != 1).cumsum() * (
+            self.has_levels and not self.subtests
+        )
+        runs = table.groupby(["decision", breaks.rename("run")], observed=True, sort=False).agg(
             low=("points", "min"), high=("points", "max"), students=("in_doubt", "sum")
         )
         return rows_of(runs.reset_index())
+
+    @cached_property
+    def doubtful_by_subtest(self) -> pd.DataFrame:
+        assert self.scores is not None
+        counts = self.scores.groupby(["subtest", "decision"], observed=False)["in_doubt"].sum()
+        return counts.unstack()
 
     @cached_property
     def _naming(self) -> outcomes.Naming:
@@ -194,7 +208,7 @@ class Findings:
 
     @cached_property
     def items(self) -> list[Row]:
-        if not self.exam.item_names:
+        if not (self.exam.item_names and self.is_sample):
             return []
         cut = None if self.has_levels or self.brief.adds_subtests else self.brief.cut
         table = decisions.item_analysis(self.everyone, cut)
@@ -230,5 +244,7 @@ class Findings:
             own = notes[first * len(keys) : (first + n_items) * len(keys)]
             for row in np.flatnonzero([item_tables.MISKEYED_HERE in note for note in own]):
                 name = key_text(keys[int(row) // n_items])
-                flags[first + row % n_items].append(f"check the key in {name}, whose marks on it look wrong")
+                flags[first + row % n_items].append(
+                    f"check the key in {name}, whose marks on it look wrong"
+                )
             first += n_items

@@ -98,3 +98,21 @@ def test_retakes_raise_the_best_cut_as_they_do_in_truth(state):
     assert twice["cut"] > once["cut"]
     assert real[twice["cut"]] <= 1.05 * min(real.values())
     assert twice["pass_rate"] == pytest.approx((best_try >= twice["cut"]).mean(), abs=0.01)
+
+
+@pytest.mark.parametrize(("rule", "cut"), [("all", 4), ("total", 8)])
+def test_levels_under_a_rule_and_retakes_add_up_to_its_summary(district, rule, cut):
+    test = district.mastery.read(subtests={"a": "q0[1-6]", "b": "q0[7-9]|q1"})
+    for retakes in (0, 2):
+        table = test.by_level(cut=cut, rule=rule, retakes=retakes)
+        row = test.summary(cut, rule=rule, retakes=retakes).iloc[0]
+        assert table["share"]["pass"] == pytest.approx(row["pass_rate"])
+        assert table["share"] @ table["accuracy"] == pytest.approx(row["accuracy"])
+
+
+def test_the_best_cut_of_a_total(district):
+    test = district.mastery.read(subtests={"a": "q0[1-6]", "b": "q0[7-9]|q1"})
+    every = test.accuracy(true_cut=8, rule="total").set_index("cut")["accuracy"]
+    assert test.best_cut(8, rule="total")["cut"].item() == every.idxmax()
+    with pytest.raises(pm.MasteryError, match="one score"):
+        test.best_cut(4, rule="all")

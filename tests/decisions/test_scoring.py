@@ -75,3 +75,18 @@ def test_a_few_students_can_all_miss_a_short_answer():
     assert sums.mastery.score(key).sum().tolist() == [2, 2, 2, 2, 0]
     with pytest.raises(pm.MasteryError, match="'57' for 'q5'"):
         pd.concat([sums] * 4).mastery.score(key)
+
+
+def test_a_row_of_points_is_kept_and_says_what_a_right_answer_earns():
+    frame = pd.DataFrame(
+        {
+            "Student": ["Points Possible", *(f"Pupil {i}" for i in range(6))],
+            "q1": ["1", *"AAABAC"],
+            "q2": ["2", *"BBCBAA"],
+            "q3": ["1", *"CCCABC"],
+        }
+    )
+    scored = frame.mastery.score("ABC")
+    assert scored["q2"].tolist() == [2, 2, 2, 0, 2, 0, 0]
+    row = scored.mastery.summary("75%").iloc[0]
+    assert (row["n"], row["max_score"], row["pass_rate"]) == (6, 4, pytest.approx(1 / 3))

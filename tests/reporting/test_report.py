@@ -114,7 +114,9 @@ def test_a_rule_leads_and_retakes_follow(district):
         page = Page(test.report(cut, rule=rule, retakes=2))
         for tries, retakes in (("One try", 0), ("Up to 3 tries", 2)):
             row = district.mastery.summary(cut, rule=rule, retakes=retakes, subtests=SUBTESTS)
-            assert page.row(tries)[:2] == [f"{row[c].item():.0%}" for c in ("pass_rate", "accuracy")]
+            assert page.row(tries)[:2] == [
+                f"{row[c].item():.0%}" for c in ("pass_rate", "accuracy")
+            ]
 
 
 def test_small_groups_are_counted_and_not_shown(district):
@@ -122,7 +124,7 @@ def test_small_groups_are_counted_and_not_shown(district):
     page = Page(frame.mastery.report(8, by="classroom"))
     assert "Room 4" not in page.text
     assert "1 group with 3 students" in page.text
-    assert Page(frame.mastery.report(8, by="classroom", students=True)).row("Room 4")
+    assert Page(frame.mastery.report(8, by="classroom", students=True)).row("Room 4 a")[0] == "3"
 
 
 def test_a_miskeyed_item_comes_before_the_figures():
@@ -143,7 +145,7 @@ def test_labels_stay_text_in_the_page_and_in_its_pictures(named, monkeypatch):
     page = Page(report)
     assert not {"script", "a", "link", "iframe"} & set(page.tags)
     assert "<b>&" not in report.to_html()
-    assert "http" not in re.sub(r'src="data:[^"]*"', "", report.to_html())
+    assert "://" not in report.to_html()
     assert page.row(f"{label}Room 1")[0] == "30"
     drawn = [base64.b64decode(image.partition("base64,")[2]) for image in page.images]
     texts = ["".join(ElementTree.fromstring(svg).itertext()) for svg in drawn]
@@ -161,8 +163,16 @@ def test_dask_gives_the_same_page(district):
 @pytest.mark.parametrize(
     ("frame", "asked", "words"),
     [
-        (pd.DataFrame({"q1": [1, 0, 1], "q2": [1, 0, 0], "q3": [1, 1, 0]}), {"cut": 2}, "too little"),
-        (pd.DataFrame({"x": [7]}), {"cut": 5, "score": "x", "n_items": 9}, "one student is too few"),
+        (
+            pd.DataFrame({"q1": [1, 0, 1], "q2": [1, 0, 0], "q3": [1, 1, 0]}),
+            {"cut": 2},
+            "too little",
+        ),
+        (
+            pd.DataFrame({"x": [7]}),
+            {"cut": 5, "score": "x", "n_items": 9},
+            "one student is too few",
+        ),
         (
             pd.DataFrame({"x": ["pass", "fail"] * 6, "y": ["pass", "fail", "fail"] * 4}),
             {"forms": ["x", "y"]},
@@ -181,13 +191,39 @@ def test_whatever_has_no_figure_is_explained(frame, asked, words):
     assert not re.search(r"\b(nan|inf|None)\b(?!:)", text)
 
 
+def test_a_test_that_has_not_been_given(items):
+    text = Page(pm.from_parameters(items.mastery.calibrate()).report(8)).text
+    assert "A forecast" in text
+    assert "Lee, W.-C. (2010)" in text
+    assert "nan" not in text.split()
+
+
+def test_the_reliability_of_all_follows_from_that_of_each_group(district):
+    stated = dict(zip(district["classroom"].unique(), [0.6, 0.7, 0.8, 0.9], strict=True))
+    asked = {"score": "true_total", "max_score": 12, "reliability": stated, "by": "classroom"}
+    variances = district.groupby("classroom")["true_total"].var(ddof=0)
+    error = (variances * (1 - pd.Series(stated))).mean()
+    expected = 1 - error / district["true_total"].var(ddof=0)
+    assert Page(district.mastery.report(8, **asked)).row("Test")[2] == f"{expected:.2f}"
+
+
 def test_every_method_has_a_source():
     assert set(SOURCES) == set(MethodName.__args__)
 
 
 def test_rounding_claims_no_certainty():
-    assert list(map(wording.percent, [0, 0.004, 0.5, 0.996, 1])) == ["0%", "<1%", "50%", ">99%", "100%"]
-    assert (wording.chance(1), wording.score(100.0), wording.score(6.666)) == (">99%", "100", "6.67")
+    assert list(map(wording.percent, [0, 0.004, 0.5, 0.996, 1])) == [
+        "0%",
+        "<1%",
+        "50%",
+        ">99%",
+        "100%",
+    ]
+    assert (wording.chance(1), wording.score(100.0), wording.score(6.666)) == (
+        ">99%",
+        "100",
+        "6.67",
+    )
 
 
 def test_the_saved_page_is_the_one_in_the_notebook(district, tmp_path):
