@@ -22,7 +22,7 @@ if browser is None:
 with tempfile.TemporaryDirectory() as folder:
     page = Path(folder) / "report.html"
     district.report("70%", title="Fractions test, simulated district").to_html(page)
-    flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--window-size=960,1010"]
+    flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--window-size=960,960"]
     flags += ["--no-first-run", "--disable-background-networking", "--disable-component-update"]
     flags += ["--disable-quic", "--disable-sync", f"--user-data-dir={folder}/profile"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:

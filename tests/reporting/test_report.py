@@ -109,7 +109,7 @@ def test_the_grid_has_each_students_subtests(named):
 
 
 def test_a_rule_leads_and_retakes_follow(district):
-    test = district.mastery.read(subtests=SUBTESTS, by="classroom")
+    test = district.mastery.read(subtests=SUBTESTS)
     for rule, cut in (("all", 4), ("total", 8), ({"first": 1, "second": 3}, "60%")):
         page = Page(test.report(cut, rule=rule, retakes=2))
         for tries, retakes in (("One try", 0), ("Up to 3 tries", 2)):
