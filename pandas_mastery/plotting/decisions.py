@@ -233,7 +233,7 @@ def fit(
     table = decisions.fitted_scores(record, method=method)
     ax = axes(ax)
     observed: pd.DataFrame = table[table["method"] == table["method"].iloc[0]]
-    width = 0.9 * observed["score"].diff().median()
+    width = 0.9 * observed["score"].diff().min()
     ax.bar(observed["score"], observed["observed"], width, color=BACKDROP, label="Observed")
     # Seven colours and four lines make 28 styles before one repeats. Yellow is too faint.
     styles = zip(cycle(COLOURS[:-1]), cycle(LINES))

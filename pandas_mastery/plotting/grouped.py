@@ -11,6 +11,7 @@ from pandas_mastery.decisions import views
 from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.rows import row_keys, row_names, without_keys
+from pandas_mastery.decisions.rules import PassRule
 from pandas_mastery.errors import MasteryError, require_choice, require_flag
 from pandas_mastery.frames.groups import By
 from pandas_mastery.plotting.style import (
@@ -43,6 +44,8 @@ def groups(
     index: Literal["consistency", "kappa", "accuracy"] = "consistency",
     sort: bool = False,
     method: MethodName | None = None,
+    rule: PassRule = None,
+    retakes: int = 0,
     pool: bool | None = None,
     confidence: float = 0.95,
     rng: Seed = None,
@@ -56,7 +59,7 @@ def groups(
 
     Parameters
     ----------
-    data, cut, by, levels, method, pool, confidence, rng, **reading
+    data, cut, by, levels, method, rule, retakes, pool, confidence, rng, **reading
         As in `summary`, with one cut and one method.
     index : {"consistency", "kappa", "accuracy"}, default "consistency"
         The figure to draw.
@@ -81,7 +84,7 @@ def groups(
     require_choice("index", index, INDEX_LABELS)
     require_flag("sort", sort)
     record, tabulate = record_of(data, Reading(by=by, **reading)), getattr(decisions, index)
-    asked = {"levels": levels, "method": method}
+    asked = {"levels": levels, "method": method, "rule": rule, "retakes": retakes}
     table = tabulate(record, cut, pool=pool, confidence=confidence, rng=rng, **asked)
     keys = row_keys(table)
     if not keys.shape[1] or keys.duplicated().any():

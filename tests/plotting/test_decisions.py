@@ -147,3 +147,10 @@ def test_the_grid_draws_each_students_chances_of_mastery(district):
     assert [label.get_text() for label in ax.get_yticklabels()] == [str(n) for n in range(1, 21)]
     many = district.mastery.plot.grid(4, subtests=SUBTESTS).images[0].get_array()
     assert (np.diff(many.sum(axis=1)) <= 1e-12).all()
+
+
+def test_groups_under_a_rule_with_retakes(district):
+    asked = {"by": "classroom", "subtests": SUBTESTS, "rule": "all", "retakes": 1}
+    ax = district.mastery.plot.groups(4, index="accuracy", **asked)
+    expected = district.mastery.accuracy(4, **asked)["accuracy"]
+    np.testing.assert_allclose(ax.lines[0].get_xdata(), expected)
