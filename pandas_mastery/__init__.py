@@ -12,6 +12,7 @@ __all__ = [
     "Assessment",
     "MasteryAccessor",
     "MasteryError",
+    "Report",
     "abs_diff",
     "accuracy",
     "adjacent",
@@ -71,6 +72,7 @@ if TYPE_CHECKING:
     )
     from pandas_mastery.decisions import (
         Assessment,
+        Report,
         accuracy,
         best_cut,
         by_level,

@@ -17,9 +17,11 @@ from pandas_mastery.decisions.planning import from_parameters
 from pandas_mastery.decisions.reports import report
 from pandas_mastery.decisions.scoring import score
 from pandas_mastery.decisions.students import classify
+from pandas_mastery.reporting import Report
 
 __all__ = [
     "Assessment",
+    "Report",
     "accuracy",
     "best_cut",
     "by_level",

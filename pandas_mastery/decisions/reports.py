@@ -1,7 +1,7 @@
 """One page to hand over."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from pandas_mastery.decisions.choosing import MethodName
 from pandas_mastery.decisions.public import public
@@ -9,9 +9,7 @@ from pandas_mastery.decisions.rules import PassRule
 from pandas_mastery.reading.cuts import Cut, CutList, Levels
 from pandas_mastery.reading.keywords import Numbers, Reading
 from pandas_mastery.reading.record import Readable, record_of
-
-if TYPE_CHECKING:
-    from pandas_mastery.reporting import Report
+from pandas_mastery.reporting import Report
 
 
 @public
@@ -29,7 +27,7 @@ def report(
     pool: bool | None = None,
     confidence: float = 0.95,
     **reading: Unpack[Reading],
-) -> "Report":
+) -> Report:
     """Write one page on the decisions, for a teacher, a principal or an accreditor.
 
     It gives the main figures in plain sentences, the levels, subtests and groups, the students to
@@ -72,7 +70,7 @@ def report(
     The page opens with those who passed, and goes on to how many of the decisions are right.
     """
     from pandas_mastery.reporting.findings import Brief
-    from pandas_mastery.reporting.page import write
+    from pandas_mastery.reporting.writing import write
 
     brief = Brief(cut, levels, true_cut, method, rule, pool, retakes, confidence, students)
     return write(record_of(data, reading), brief, title)

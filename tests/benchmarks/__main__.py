@@ -3,7 +3,15 @@
 import importlib
 import sys
 
-NAMES = ["decisions", "beyond_memory", "permutation", "known_truth"]
+NAMES = [
+    "decisions",
+    "interfaces",
+    "subtests",
+    "irt",
+    "beyond_memory",
+    "permutation",
+    "known_truth",
+]
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NAMES:
