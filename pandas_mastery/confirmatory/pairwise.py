@@ -13,7 +13,8 @@ from pandas_mastery.confirmatory.results import Job, Row
 from pandas_mastery.errors import MasteryError
 from pandas_mastery.permutation.comparison import Comparison
 from pandas_mastery.permutation.outcome import Outcome, Procedure, run_test
-from pandas_mastery.permutation.plan import Plan, part_of
+from pandas_mastery.permutation.plan import Plan
+from pandas_mastery.progress import part_of
 
 _MOST_LABELS = 100  # in a group
 

@@ -28,8 +28,8 @@ from pandas_mastery.permutation.outcome import (
     run_test,
 )
 from pandas_mastery.permutation.pairs import Dense, LabelMatches, Pairs
-from pandas_mastery.permutation.plan import METHODS, Plan, part_of
-from pandas_mastery.progress import progress_bar
+from pandas_mastery.permutation.plan import METHODS, Plan
+from pandas_mastery.progress import part_of, progress_bar
 
 _CORRELATIONS = {kind.name: kind for kind in (statistics.Pearson, statistics.Spearman)}
 _STATISTICS = _CORRELATIONS | {
@@ -137,7 +137,7 @@ def run_groups(inputs: Inputs, job: Job, plan: Plan, combine: bool) -> list[list
         raise MasteryError("combine=True makes one test of several groups. Name them with by=.")
     count = 1 if combine else inputs.groups.count
     plan.require_room(count)
-    with progress_bar() as advance:
+    with progress_bar("Reordering") as advance:
         plan = replace(plan, progress=part_of(advance, 1 / count))
         if combine:
             return [job([group for group in inputs.by_group() if group.n > 1], plan)]

@@ -15,7 +15,7 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.quotas.figures import tabulate_quota
 from pandas_mastery.decisions.rules import PassRule, Quota
 from pandas_mastery.errors import require_choice, require_whole
-from pandas_mastery.estimators.indices import Agreement
+from pandas_mastery.estimators.indices import Credit
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading
@@ -67,7 +67,7 @@ def consistency(
 
     About one student in five would get the other decision on a second form.
     """
-    credit = Agreement(within=require_whole("within", within, least=0))
+    credit = Credit(within=require_whole("within", within, least=0))
     request = Request(
         ("reliability", "consistency", "kappa"), ("consistency",), confidence, credit, rng
     )
@@ -131,7 +131,7 @@ def kappa(
     """
     require_choice("chance", chance, ("margins", "uniform"))
     require_choice("weights", weights, ("linear", "quadratic", None))
-    credit = Agreement(weights=weights, uniform=chance == "uniform")
+    credit = Credit(weights=weights, uniform=chance == "uniform")
     request = Request(("consistency", "chance", "kappa"), ("kappa",), confidence, credit, rng)
     asked = Asked(cut, levels, None, method, rule, retakes, pool)
     return _tables(record_of(data, reading), asked, request)
@@ -278,7 +278,7 @@ def _tables(record: Record, asked: Asked, request: Request) -> pd.DataFrame:
     def table(exam: Exam | Quota) -> pd.DataFrame:
         if isinstance(exam, Quota):
             return tabulate_quota(exam, asked, request)
-        if request.rule.within or request.rule.weights:
+        if request.credit.within or request.credit.weights:
             require_ordered_levels(exam, has_cuts=asked.cut is not None or asked.levels is not None)
         methods = asked.methods(exam, needs_model="kappa" not in request.columns)
         cut_scores = asked.cut_scores(exam)

@@ -116,11 +116,7 @@ def _default(exam: Exam, abilities: list[Ability], pool: bool) -> str:
 
 def _kept(pooling: Callable[[Method, Tally, Tally], Method], alone: Method, exam: Exam) -> Method:
     """Make a pooled method once for an exam, so that its fits are found again."""
-    method: Method | None = exam.tally.kept.get((pooling, alone))
-    if method is None:
-        method = pooling(alone, exam.whole, exam.tally)
-        exam.tally.kept.put((pooling, alone), method)
-    return method
+    return exam.tally.kept.once((pooling, alone), lambda: pooling(alone, exam.whole, exam.tally))
 
 
 def _objection(exam: Exam, name: str, abilities: list[Ability]) -> str:

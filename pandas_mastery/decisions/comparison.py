@@ -13,9 +13,10 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import cut_column, tidy
 from pandas_mastery.decisions.sampling import as_two_forms, draw_samples
 from pandas_mastery.errors import MasteryError, require_generator, require_whole
-from pandas_mastery.estimators.indices import Agreement
+from pandas_mastery.estimators.batching import evaluate_each
+from pandas_mastery.estimators.indices import Credit
 from pandas_mastery.estimators.methods import TWO_FORMS_DEFAULT
-from pandas_mastery.estimators.model import Figures, Method, Model, Notes, evaluate_each
+from pandas_mastery.estimators.model import Figures, Method, Model, Notes
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.reading.cuts import CutList, CutScores, Levels, same_shares
 from pandas_mastery.reading.exam import Exam
@@ -146,7 +147,7 @@ def _consistency(methods: list[Method], tally: Tally, cut_scores: CutScores) -> 
     cuts = cut_scores.cuts
 
     def read_model(model: Model) -> Figures:
-        return measure(model, cuts, {"consistency"}, Agreement())
+        return measure(model, cuts, {"consistency"}, Credit())
 
     found = evaluate_each(methods, tally, read_model, ["consistency"], (cuts.count,), cuts.width)
     return found.figures["consistency"]

@@ -16,10 +16,8 @@ from pandas_mastery.frames.source import Part
 from pandas_mastery.reading import counting
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.marks import Marks
-from pandas_mastery.reading.scale import Scale
+from pandas_mastery.reading.scale import CONTINUOUS_STEPS, Scale
 from pandas_mastery.reading.sheet import Sheet
-
-_CONTINUOUS_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,20 +64,12 @@ class Composite(Exam):
 def total_of(exam: Exam) -> Composite:
     """The sum of the points."""
     worths = {name: subtest.scale.step for name, subtest in exam.subtests.items()}
-    return _kept(exam, "total", lambda: _composite(exam, worths, is_weighted=False))
+    return exam.tally.kept.once("total", lambda: _composite(exam, worths, is_weighted=False))
 
 
 def weighted(exam: Exam, weights: dict[Hashable, float]) -> Composite:
     """The weighted mean of the subtests' shares, from 0 to 1."""
-    return _kept(exam, tuple(weights.items()), lambda: _weighted(exam, weights))
-
-
-def _kept(exam: Exam, key: Hashable, make: Callable[[], Composite]) -> Composite:
-    composite: Composite | None = exam.tally.kept.get(key)
-    if composite is None:
-        composite = make()
-        exam.tally.kept.put(key, composite)
-    return composite
+    return exam.tally.kept.once(tuple(weights.items()), lambda: _weighted(exam, weights))
 
 
 def _composite(exam: Exam, worths: dict[Hashable, float], *, is_weighted: bool) -> Composite:
@@ -94,7 +84,7 @@ def _weighted(exam: Exam, weights: dict[Hashable, float]) -> Composite:
     worths = [ratio / whole / int(scale.top) for ratio, scale in zip(ratios, scales, strict=True)]
     # The score moves in steps where the weights and lengths are simple, and a tie then passes.
     top = math.lcm(*(worth.denominator for worth in worths))
-    scale = Scale(0, 1, 1 / _CONTINUOUS_STEPS, discrete=False)
+    scale = Scale(0, 1, 1 / CONTINUOUS_STEPS, discrete=False)
     if top <= MOST_ITEMS and all(own.discrete for own in scales):
         counts_items = len(set(worths)) == 1 and all(own.right_wrong for own in scales)
         scale = Scale(0, 1, 1 / top, right_wrong=counts_items)

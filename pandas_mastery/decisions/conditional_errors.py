@@ -12,9 +12,10 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.reported import node_variances
 from pandas_mastery.decisions.results import tidy
 from pandas_mastery.errors import require_choice
+from pandas_mastery.estimators.batching import evaluate
 from pandas_mastery.estimators.irt.lee import mean_and_variance
 from pandas_mastery.estimators.methods import lee, rudner
-from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Method, Model, Notes, evaluate
+from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Method, Model, Notes
 from pandas_mastery.reading.abilities import round_cuts
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.keywords import Reading

@@ -13,8 +13,8 @@ from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.quotas.figures import by_subtest
 from pandas_mastery.decisions.quotas.tables import QuotaTables
 from pandas_mastery.decisions.rules import PassRule, Quota, level_names
-from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import require_choice
+from pandas_mastery.estimators.batching import evaluate_each
 from pandas_mastery.estimators.model import Figures, Model
 from pandas_mastery.reading.cuts import CutList, Levels
 from pandas_mastery.reading.exam import Exam
@@ -96,7 +96,7 @@ def _of_exam(exam: Exam, asked: Asked, against_truth: bool) -> _Tables:
         return {"table": model.reported(model.retest(cuts))}
 
     shape = (cuts.count, len(names), len(names))
-    found = evaluate_watched(methods, exam.tally, measure, ["table"], shape, cuts.width)
+    found = evaluate_each(methods, exam.tally, measure, ["table"], shape, cuts.width)
     shares = np.moveaxis(found.figures["table"], -1, 2)
     return _Tables(shares, cut_scores.shown[:, 0], [method.name for method in methods], names)
 
@@ -104,7 +104,7 @@ def _of_exam(exam: Exam, asked: Asked, against_truth: bool) -> _Tables:
 def _of_quota(quota: Quota, asked: Asked, against_truth: bool) -> _Tables:
     tables = QuotaTables.of(quota, asked, (against_truth,))
     shares = tables.shares[against_truth]
-    shares[:, tables.unreachable & against_truth] = np.nan
+    shares[:, tables.policy.unreachable & against_truth] = np.nan
     cuts = by_subtest([own.shown[:, :1] for own in tables.cut_scores])
     return _Tables(shares[:, :, None], cuts, [], level_names(tables.cut_scores))
 

@@ -7,30 +7,23 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Mask, Seed
+from pandas_mastery.decisions.notes import NO_SD, ONLY_AGREEMENT, SEVERAL_CUTS, UNREACHABLE
 from pandas_mastery.decisions.reported import error_unit, mean_and_sd
 from pandas_mastery.decisions.results import lead_columns, moved_cuts, tidy
-from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_generator, require_number
 from pandas_mastery.estimators import indices
+from pandas_mastery.estimators.batching import evaluate, evaluate_each
 from pandas_mastery.estimators.intervals import Interval, two_form_intervals
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT, lee
-from pandas_mastery.estimators.model import (
-    EQUAL_SCORES,
-    ONE_ITEM,
-    Figures,
-    Method,
-    Model,
-    Notes,
-    evaluate,
-)
+from pandas_mastery.estimators.model import EQUAL_SCORES, ONE_ITEM, Figures, Method, Model, Notes
 from pandas_mastery.estimators.sampling_error import Estimands, one_test_intervals
 from pandas_mastery.estimators.student_intervals import student_intervals
-from pandas_mastery.progress import progress_bar
 from pandas_mastery.reading.cuts import CutScores
 from pandas_mastery.reading.exam import Exam
 
 _SMOOTHED = (ONE_TEST_DEFAULT.name, lee.NAME)
+_LONE_TITLES = ("se", "ci_low", "ci_high")
 _NO_KAPPA = "kappa is undefined, as the scores are all on one side of the cut"
 _NO_INTERVAL = "the method could not be refitted to give an interval"
 
@@ -42,25 +35,27 @@ class Request:
     columns: tuple[str, ...]
     uncertain: tuple[str, ...] = ()
     confidence: float | None = None
-    rule: indices.Agreement = field(default_factory=indices.Agreement)
+    credit: indices.Credit = field(default_factory=indices.Credit)
     rng: Seed = None
+
+    def __post_init__(self) -> None:
+        if self.confidence is not None:
+            if not 0 < require_number("confidence", self.confidence) < 1:
+                raise MasteryError(f"confidence={self.confidence} must be a share, such as 0.95.")
+            require_generator(self.rng)
 
 
 def tabulate(
     exam: Exam, cut_scores: CutScores, methods: list[Method], request: Request
 ) -> pd.DataFrame:
     """Return a row per group, classification and method."""
-    if request.confidence is not None:
-        require_number("confidence", request.confidence)
-        if not 0 < request.confidence < 1:
-            raise MasteryError(f"confidence={request.confidence} must be a share, such as 0.95.")
     tally, cuts = exam.tally, cut_scores.cuts
     wanted = set(request.columns) & (indices.OF_RETEST | indices.OF_TRUTH | {"reliability", "sem"})
     wanted.add("rounded_length")
-    figures, notes, fitted = evaluate_watched(
+    figures, notes, fitted = evaluate_each(
         methods,
         tally,
-        lambda model: measure(model, cuts, wanted, request.rule),
+        lambda model: measure(model, cuts, wanted, request.credit),
         wanted,
         (cuts.count,),
         cuts.width,
@@ -76,19 +71,21 @@ def tabulate(
             notes[text] = applies & fitted | notes.get(text, False)
     if "sd" in request.columns:
         alone = (tally.size <= tally.ddof)[:, None, None] & (tally.abilities is None)
-        notes["one student has no standard deviation"] = alone & fitted
+        notes[NO_SD] = alone & fitted
     known = figures | _described(exam, cut_scores, request)
     columns = lead_columns(exam, cut_scores, [method.name for method in methods])
     columns |= {name: known[name] for name in request.columns}
     if request.confidence is not None:
-        intervals, notes[_NO_INTERVAL] = _interval_columns(exam, cuts, methods, request, figures)
+        found = _of_each_method(exam, cuts, methods, request, figures)
+        intervals, notes[_NO_INTERVAL] = interval_columns(found, figures)
         columns |= intervals
     return tidy(exam, (tally.n_groups, cuts.count, len(methods)), columns, notes, remarks)
 
 
-def measure(model: Model, cuts: Cuts, wanted: set[str], rule: indices.Agreement) -> Figures:
+def measure(model: Model, cuts: Cuts, wanted: set[str], credit: indices.Credit) -> Figures:
     """Read the wanted figures from a model, by (group, classification)."""
-    figures = indices.read(model, cuts, wanted, rule) | {"reliability": model.reliability[:, None]}
+    figures = indices.read(model, cuts, wanted, credit)
+    figures["reliability"] = model.reliability[:, None]
     for name in wanted & indices.OF_RETEST:
         figures[name] = model.reported(figures[name])
     if "kappa" in wanted:
@@ -116,25 +113,27 @@ def _described(exam: Exam, cut_scores: CutScores, request: Request) -> dict[str,
     return columns
 
 
-def _interval_columns(
-    exam: Exam, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
-) -> tuple[Figures, Mask]:
+def interval_columns(intervals: dict[str, Interval], figures: Figures) -> tuple[Figures, Mask]:
     """Return the intervals' columns, and where a figure could be given none."""
-    require_generator(request.rng)
+    columns: Figures = {}
+    for name, interval in intervals.items():
+        titles = [f"{name}_{part}" for part in Interval._fields]
+        columns |= zip(titles if len(intervals) > 1 else _LONE_TITLES, interval, strict=True)
+    lost = [np.isfinite(figures[name]) & np.isnan(each.se) for name, each in intervals.items()]
+    return columns, np.logical_or.reduce(lost)
+
+
+def _of_each_method(
+    exam: Exam, cuts: Cuts, methods: list[Method], request: Request, figures: Figures
+) -> dict[str, Interval]:
     each = []
     for place, method in enumerate(methods):
         estimates = {name: figures[name][..., place] for name in request.uncertain}
         each.append(_intervals(exam, cuts, method, request, estimates))
-    columns: Figures = {}
-    lost = []
-    for name in request.uncertain:
-        parts = np.stack([intervals[name] for intervals in each], axis=-1)
-        titles = [f"{name}_{part}" for part in Interval._fields]
-        if len(request.uncertain) == 1:
-            titles = ["se", "ci_low", "ci_high"]
-        columns |= zip(titles, parts, strict=True)
-        lost.append(np.isfinite(figures[name]) & np.isnan(parts[0]))
-    return columns, np.logical_or.reduce(lost)
+    return {
+        name: Interval(*np.stack([intervals[name] for intervals in each], axis=-1))
+        for name in request.uncertain
+    }
 
 
 def _intervals(
@@ -144,19 +143,18 @@ def _intervals(
     if method.needs_two_forms:
         shapes = {"table": (cuts.count, cuts.n_levels, cuts.n_levels)}
         found = evaluate(method, tally, lambda m: {"table": m.retest(cuts)}, shapes, cuts.width)
-        known = two_form_intervals(found.figures["table"], tally.size, request.rule, confidence)
+        known = two_form_intervals(found.figures["table"], tally.size, request.credit, confidence)
         unknown = Interval(*np.full((3, tally.n_groups, cuts.count), np.nan))
         return {name: known.get(name, unknown) for name in estimates}
     if exam.population is not None:
         raise MasteryError(
             "A population made by from_parameters is no sample: leave confidence= out."
         )
-    estimands = Estimands(cuts, frozenset(estimates), request.rule)
+    estimands = Estimands(cuts, frozenset(estimates), request.credit)
     if exam.layout.is_taken_as_true:
         return student_intervals(method, tally, estimands, estimates, confidence)
     source = method if method.name in _SMOOTHED else ONE_TEST_DEFAULT
-    with progress_bar("Fitting") as advance:
-        return one_test_intervals(method, source, tally, estimands, estimates, confidence, advance)
+    return one_test_intervals(method, source, tally, estimands, estimates, confidence)
 
 
 def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figures) -> Notes:
@@ -175,13 +173,13 @@ def _why_undefined(exam: Exam, cuts: Cuts, methods: list[Method], figures: Figur
     )
     no_rates = "nobody's true score is on one side of the cut"
     if cuts.n_levels > 2:
-        no_rates = "sensitivity and specificity need a single cut"
+        no_rates = SEVERAL_CUTS
     return {
         no_reliability: lacks("reliability") & ~one_item,
         ONE_ITEM: lacks("reliability") & one_item,
         "kappa is undefined when chance alone gives full agreement": no_kappa & ~smoothed,
         _NO_KAPPA: no_kappa & smoothed,
-        "nobody can reach a true cut at the top of the scale": lacks("accuracy") & ~observed,
-        "two forms show agreement, not accuracy": lacks("accuracy") & observed,
+        UNREACHABLE: lacks("accuracy") & ~observed,
+        ONLY_AGREEMENT: lacks("accuracy") & observed,
         no_rates: (lacks("sensitivity") | lacks("specificity")) & ~lacks("accuracy"),
     }

@@ -10,7 +10,7 @@ from pandas_mastery.arrays import Floats
 from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import head_count, tidy
-from pandas_mastery.decisions.watching import evaluate_watched
+from pandas_mastery.estimators.batching import evaluate_each
 from pandas_mastery.estimators.goodness import chi_square
 from pandas_mastery.estimators.levels import bin_of, binned, membership, score_edges
 from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model
@@ -118,7 +118,7 @@ def _fit_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
         return fit | model.description() | {"effective_length": model.effective_length}
 
     shape, scale = (tally.n_groups, len(methods)), exam.scale
-    figures, notes, _ = evaluate_watched(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
+    figures, notes, _ = evaluate_each(methods, tally, measure, _FIT_COLUMNS, (), len(edges) / 8)
     figures["true_mean"] = replace(scale, reported=None).points(figures["true_mean"] * tally.top)
     figures["true_sd"] *= tally.top * scale.step
     notes.pop(MOSTLY_PRIOR, None)
@@ -150,7 +150,7 @@ def _scores_table(exam: Exam, method: MethodNames) -> pd.DataFrame:
         exam.tally,
     )
     edges = score_edges(tally.top)
-    figures, notes, _ = evaluate_watched(
+    figures, notes, _ = evaluate_each(
         methods,
         tally,
         lambda model: {"fitted": _expected(model, edges)},

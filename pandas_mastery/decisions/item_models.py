@@ -64,15 +64,15 @@ def _responses(sheet: Sheet) -> Responses:
 
 def curve_of(exam: Exam) -> tuple[Curve, str]:
     """The curve of the items in steps of the scale, and what should be noted of them."""
-    found: tuple[Curve, str] | None = exam.tally.kept.get(curve_of)
-    if found is None:
-        items, note, scale = exam.item_steps, "", exam.scale
-        if items is None:
-            require_steps(scale)
-            fit, note = _best_calibration(exam)
-            items = fit.items.in_steps(scale.low, scale.step, scale.top)
-        exam.tally.kept.put(curve_of, found := (Curve.of(items), note))
-    return found
+
+    def make() -> tuple[Curve, str]:
+        if exam.item_steps is not None:
+            return Curve.of(exam.item_steps), ""
+        require_steps(scale := exam.scale)
+        fit, note = _best_calibration(exam)
+        return Curve.of(fit.items.in_steps(scale.low, scale.step, scale.top)), note
+
+    return exam.tally.kept.once(curve_of, make)
 
 
 def _best_calibration(exam: Exam) -> tuple[Calibration, str]:
@@ -89,11 +89,10 @@ def _best_calibration(exam: Exam) -> tuple[Calibration, str]:
 
 def lee_method(exam: Exam) -> Method:
     """Made once for an exam, so that its fits are found again."""
-    method: Method | None = exam.tally.kept.get(lee_method)
-    if method is None:
+
+    def make() -> Method:
         if exam.layout.is_ability and exam.item_steps is not None:
-            method = lee.at_abilities(exam.item_steps, exam.population)
-        else:
-            method = lee.from_totals(*curve_of(exam))
-        exam.tally.kept.put(lee_method, method)
-    return method
+            return lee.at_abilities(exam.item_steps, exam.population)
+        return lee.from_totals(*curve_of(exam))
+
+    return exam.tally.kept.once(lee_method, make)

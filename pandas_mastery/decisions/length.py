@@ -9,9 +9,9 @@ from pandas_mastery.decisions.choosing import MethodNames, choose_methods
 from pandas_mastery.decisions.estimates import measure
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.results import lead_columns, tidy
-from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError, require_choice, require_number
-from pandas_mastery.estimators.indices import Agreement
+from pandas_mastery.estimators.batching import evaluate_each
+from pandas_mastery.estimators.indices import Credit
 from pandas_mastery.estimators.lengthening import shortest_test
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.model import MOSTLY_PRIOR, Figures, Model
@@ -98,7 +98,7 @@ def _table(
 
     def search(model: Model) -> Figures:
         n_items = known_length or round(float(np.median(model.effective_length)))
-        current = measure(model, cuts, {index}, Agreement())[index]
+        current = measure(model, cuts, {index}, Credit())[index]
         # What cannot be said of this test cannot be said of a longer one.
         known = np.isfinite(current)
         return {
@@ -108,7 +108,7 @@ def _table(
         }
 
     names = ("n_items", "current", "items_needed", "reached")
-    figures, notes, _ = evaluate_watched(methods, tally, search, names, (cuts.count,), cuts.width)
+    figures, notes, _ = evaluate_each(methods, tally, search, names, (cuts.count,), cuts.width)
     unmet = np.isnan(figures["items_needed"]) & np.isfinite(figures["current"])
     undefined = np.isnan(figures["current"]) & np.isfinite(figures["n_items"])
     notes[f"{index} is undefined at this cut"] = undefined & ~notes.get(MOSTLY_PRIOR, np.False_)

@@ -8,14 +8,15 @@ import pandas as pd
 from pandas_mastery.arrays import Array, Floats, Mask
 from pandas_mastery.decisions.asking import Asked
 from pandas_mastery.decisions.choosing import MethodNames
+from pandas_mastery.decisions.notes import ONLY_AGREEMENT, UNREACHABLE
 from pandas_mastery.decisions.public import public
 from pandas_mastery.decisions.quotas.tables import QuotaTables
 from pandas_mastery.decisions.reported import level_shares
 from pandas_mastery.decisions.results import head_count
 from pandas_mastery.decisions.rows import tidy_by
 from pandas_mastery.decisions.rules import PassRule, Quota, level_names
-from pandas_mastery.decisions.watching import evaluate_watched
 from pandas_mastery.errors import MasteryError
+from pandas_mastery.estimators.batching import evaluate_each
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.model import Figures, Method, Model, Notes
 from pandas_mastery.reading.cuts import Cut, CutList, CutScores, Levels
@@ -24,7 +25,6 @@ from pandas_mastery.reading.keywords import Reading
 from pandas_mastery.reading.record import Readable, record_of
 
 _FIGURES = ("share", "true_share", "accuracy", "consistency")
-_UNREACHABLE = "nobody can reach a true cut at the top of the scale"
 
 
 @public
@@ -95,14 +95,14 @@ def _table(exam: Exam, asked: Asked) -> pd.DataFrame:
     def measure(model: Model) -> Figures:
         return _figures(model.truth(cuts), model.reported(model.retest(cuts)), cuts.unreachable)
 
-    figures, notes, fitted = evaluate_watched(
+    figures, notes, fitted = evaluate_each(
         methods, exam.tally, measure, _FIGURES, (cuts.n_levels,), cuts.width
     )
     if not asked.retakes:
         figures["share"] = level_shares(exam, cuts)[:, 0, :, None]
     observed = np.array([chosen.needs_two_forms for chosen in methods])
-    notes["two forms show agreement, not accuracy"] = observed & fitted
-    notes[_UNREACHABLE] = cuts.unreachable & ~observed
+    notes[ONLY_AGREEMENT] = observed & fitted
+    notes[UNREACHABLE] = cuts.unreachable & ~observed
     floors = np.append(np.nan, cut_scores.shown[0]) if exam.scale.labels is None else np.nan
     return _laid_out(exam, cut_scores.names, floors, methods, figures, notes)
 
@@ -111,12 +111,12 @@ def _quota_table(quota: Quota, asked: Asked) -> pd.DataFrame:
     """A level under such a rule has a cut in each subtest, and so no one lowest score."""
     tables = QuotaTables.of(quota, asked, (False, True))
     _one_classification(tables.cut_scores[0])
-    figures = _figures(tables.shares[True], tables.shares[False], tables.unreachable)
+    figures = _figures(tables.shares[True], tables.shares[False], tables.policy.unreachable)
     if not asked.retakes:
         figures["share"] = tables.sample.observed[:, 0]
     figures = {name: values[..., None] for name, values in figures.items()}
     notes = {text: applies[:, None, None] for text, applies in tables.notes.items()}
-    notes[_UNREACHABLE] = tables.unreachable
+    notes[UNREACHABLE] = tables.policy.unreachable
     names = level_names(tables.cut_scores)
     return _laid_out(quota.total, names, np.nan, tables.methods[:1], figures, notes)
 

@@ -8,9 +8,10 @@ import numpy as np
 from pandas_mastery.arrays import Floats
 from pandas_mastery.decisions.choosing import choose_methods
 from pandas_mastery.decisions.item_models import lee_method
+from pandas_mastery.estimators.batching import evaluate
 from pandas_mastery.estimators.irt.lee import mean_and_variance
 from pandas_mastery.estimators.levels import Cuts, observed_shares
-from pandas_mastery.estimators.model import Figures, Model, evaluate
+from pandas_mastery.estimators.model import Figures, Model
 from pandas_mastery.estimators.models.grid import Grid
 from pandas_mastery.reading.exam import Exam
 
@@ -62,5 +63,4 @@ def error_unit(exam: Exam) -> Floats:
 
 def node_variances(grid: Grid, points: Callable[[Floats], Floats]) -> Floats:
     """The variance of the score at each true score. `points` converts from steps."""
-    centres = (grid.score_edges[:-1] + grid.score_edges[1:]) / 2
-    return np.asarray(mean_and_variance(grid.errors, points(centres))[1])
+    return np.asarray(mean_and_variance(grid.errors, points(grid.score_centres))[1])

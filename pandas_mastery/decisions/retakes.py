@@ -37,10 +37,8 @@ def _retaken(tally: Tally, method: Method, retakes: int) -> Method:
     def retaking(fit: Callable[[Tally, int], Model]) -> Callable[[Tally, int], Model]:
         return lambda tally, batch: fit(tally, batch).retaken(retakes)
 
+    rough_fit = method.rough_fit and retaking(method.rough_fit)
     # Fits are kept by their method, so the method is kept too.
-    retaken: Method | None = tally.kept.get((method, retakes))
-    if retaken is None:
-        rough_fit = method.rough_fit and retaking(method.rough_fit)
-        retaken = replace(method, fit=retaking(method.fit), rough_fit=rough_fit)
-        tally.kept.put((method, retakes), retaken)
-    return retaken
+    return tally.kept.once(
+        (method, retakes), lambda: replace(method, fit=retaking(method.fit), rough_fit=rough_fit)
+    )

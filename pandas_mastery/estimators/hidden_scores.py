@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
+from pandas_mastery.estimators.batching import evaluate
 from pandas_mastery.estimators.levels import whole_edges
 from pandas_mastery.estimators.methods import ONE_TEST_DEFAULT
-from pandas_mastery.estimators.model import evaluate
 from pandas_mastery.estimators.tally import Tally
 
 _ROUNDS = 10

@@ -17,34 +17,34 @@ OF_TRUTH = frozenset(
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Credit:
     """What counts as agreement, and what as chance."""
 
     within: int = 0
     weights: str | None = None
     uniform: bool = False
 
-    def credit(self, n_levels: int) -> Floats:
+    def table(self, n_levels: int) -> Floats:
         """The agreement that each pair of levels earns, from 0 to 1."""
-        return _credit(self, n_levels)
+        return _credit_table(self, n_levels)
 
 
 @lru_cache(maxsize=32)
-def _credit(rule: Agreement, n_levels: int) -> Floats:
+def _credit_table(credit: Credit, n_levels: int) -> Floats:
     gap = np.abs(np.subtract.outer(np.arange(n_levels), np.arange(n_levels)))
-    if rule.weights is None:
-        return np.asarray(gap <= rule.within, dtype=np.float64)
-    power = 1 if rule.weights == "linear" else 2
+    if credit.weights is None:
+        return np.asarray(gap <= credit.within, dtype=np.float64)
+    power = 1 if credit.weights == "linear" else 2
     return np.asarray(1 - (gap / max(n_levels - 1, 1)) ** power)
 
 
-def read(model: Model, cuts: Cuts, wanted: Set[str], rule: Agreement) -> Figures:
+def read(model: Model, cuts: Cuts, wanted: Set[str], credit: Credit) -> Figures:
     """The model's indices by (group, classification), with at least those wanted."""
     tables = {
         against_truth: model.truth(cuts) if against_truth else model.retest(cuts)
         for against_truth in tables_for(wanted)
     }
-    return of_tables(tables, cuts.unreachable, rule)
+    return of_tables(tables, cuts.unreachable, credit)
 
 
 def tables_for(wanted: Set[str]) -> tuple[bool, ...]:
@@ -52,9 +52,9 @@ def tables_for(wanted: Set[str]) -> tuple[bool, ...]:
     return (False,) * bool(wanted & OF_RETEST) + (True,) * bool(wanted & OF_TRUTH)
 
 
-def of_tables(tables: dict[bool, Floats], unreachable: Mask, rule: Agreement) -> Figures:
+def of_tables(tables: dict[bool, Floats], unreachable: Mask, credit: Credit) -> Figures:
     """All that the tables give. The pass rate is known even if the true cut is unreachable."""
-    figures = agreement(tables[False], rule) if False in tables else {}
+    figures = agreement(tables[False], credit) if False in tables else {}
     if True in tables:
         figures |= correctness(np.where(unreachable[:, None, None], np.nan, tables[True]))
         figures["pass_rate"] = tables[True][..., -1].sum(axis=-1)
@@ -71,14 +71,14 @@ def margins(tables: Floats) -> tuple[Floats, Floats]:
     return np.einsum("...ab->...a", tables), np.einsum("...ab->...b", tables)
 
 
-def agreement(tables: Floats, rule: Agreement) -> Figures:
+def agreement(tables: Floats, credit: Credit) -> Figures:
     """Consistency, chance and kappa. Kappa is NaN where chance alone gives full agreement."""
     # Working from disagreement keeps kappa precise at cuts that nearly everyone passes.
-    debit = 1 - rule.credit(tables.shape[-1])
+    debit = 1 - credit.table(tables.shape[-1])
     first, second = margins(tables)
     observed = np.minimum(total(tables, debit), 1)
     expected = total(first[..., :, None] * second[..., None, :], debit)
-    if rule.uniform:
+    if credit.uniform:
         expected = np.full_like(observed, debit.mean())
     kappa = np.where(expected > 1e-150, 1 - observed / expected, np.nan)
     return {
@@ -88,16 +88,16 @@ def agreement(tables: Floats, rule: Agreement) -> Figures:
     }
 
 
-def agreement_slopes(tables: Floats, rule: Agreement) -> Figures:
+def agreement_slopes(tables: Floats, credit: Credit) -> Figures:
     """What a share moved into each entry of the tables adds to consistency and to kappa."""
-    figures, credit = agreement(tables, rule), rule.credit(tables.shape[-1])
-    kappa = credit
-    if not rule.uniform:
+    figures, earned = agreement(tables, credit), credit.table(tables.shape[-1])
+    kappa = earned
+    if not credit.uniform:
         first, second = margins(tables)
-        through_chance = (second @ credit)[..., :, None] + (first @ credit)[..., None, :]
-        kappa = credit - through_chance * (1 - figures["kappa"])[..., None, None]
+        through_chance = (second @ earned)[..., :, None] + (first @ earned)[..., None, :]
+        kappa = earned - through_chance * (1 - figures["kappa"])[..., None, None]
     return {
-        "consistency": np.broadcast_to(credit, tables.shape),
+        "consistency": np.broadcast_to(earned, tables.shape),
         "kappa": kappa / (1 - figures["chance"])[..., None, None],
     }
 

@@ -1,7 +1,9 @@
 """A small store, so that a second question to the same scores needs no second fit."""
 
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 MOST_BYTES = 64_000_000
 _MOST_ENTRIES = 24
@@ -22,6 +24,13 @@ class Kept:
             return None
         self._entries[key] = entry
         return entry[0]
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Return what is kept under a key, making it first if need be."""
+        found: T | None = self.get(key)
+        if found is None:
+            self.put(key, found := make())
+        return found
 
     def put(self, key: Hashable, value: object, n_bytes: int = 0) -> None:
         self._entries[key] = value, n_bytes

@@ -37,4 +37,4 @@ def _index_by_length(model: Model, cuts: Cuts, factors: Floats, index: str) -> F
     tables = model.lengthen(cuts, factors, against_truth=index == "accuracy")
     if index == "accuracy":
         return indices.correctness(tables)[index]
-    return indices.agreement(tables, indices.Agreement())[index]
+    return indices.agreement(tables, indices.Credit())[index]

@@ -79,8 +79,4 @@ def _recounted(tally: Tally, edges: Floats, shares: Floats) -> Tally:
         n_groups=n_groups * variants,
         second=None,
     )
-    if tally.error_variance is None:
-        return recounted
-    # The effective length is a property of the items, so it stays; the reliability varies.
-    per_room = np.where(tally.room > 0, tally.error_variance / tally.room, 0)
-    return recounted.with_error(recounted.room * np.repeat(per_room, variants))
+    return recounted.with_lengths_of(tally, np.arange(n_groups).repeat(variants))

@@ -5,7 +5,7 @@ each of those. What a student adds to a table directly, as by passing, needs no 
 the rest of the variance.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -14,11 +14,13 @@ import scipy
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.estimators import indices
-from pandas_mastery.estimators.intervals import Interval
+from pandas_mastery.estimators.batching import batches_of, evaluate
+from pandas_mastery.estimators.intervals import Interval, from_angle, to_angle
 from pandas_mastery.estimators.levels import Cuts, score_edges
-from pandas_mastery.estimators.model import Figures, Method, Model, batches_of, evaluate
+from pandas_mastery.estimators.model import Figures, Method, Model
 from pandas_mastery.estimators.perturbation import Perturbation
 from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.progress import watched
 
 _LEAST_DEGREE, _MOST_DEGREE = 4, 16
 _BENDING = 2  # a smoothed fit bends with the mean and the variance, and hardly with the rest
@@ -33,10 +35,10 @@ class Estimands:
 
     cuts: Cuts
     names: frozenset[str]
-    rule: indices.Agreement
+    credit: indices.Credit
 
     def figures(self, model: Model) -> Figures:
-        found = indices.read(model, self.cuts, self.names, self.rule)
+        found = indices.read(model, self.cuts, self.names, self.credit)
         return {name: found[name] for name in self.names}
 
     def shapes(self, prefix: str = "", *leading: int) -> dict[str, tuple[int, ...]]:
@@ -46,7 +48,7 @@ class Estimands:
         """For the retest table and then the truth's: what each entry adds to each figure."""
         cuts = self.cuts
         if names := self.names & indices.OF_RETEST:
-            slopes = indices.agreement_slopes(model.retest(cuts), self.rule)
+            slopes = indices.agreement_slopes(model.retest(cuts), self.credit)
             yield False, {name: slopes[name] for name in names}
         if names := self.names & indices.OF_TRUTH:
             shape = (model.tally.n_groups, cuts.count, cuts.n_levels, cuts.n_levels)
@@ -69,23 +71,15 @@ def one_test_intervals(
     estimands: Estimands,
     estimates: Figures,
     confidence: float,
-    advance: Callable[[float], None],
 ) -> dict[str, Interval]:
     """Intervals for `method`, in populations with the scores that `source` fits to each group."""
     found = {name: np.full((3, *values.shape), np.nan) for name, values in estimates.items()}
-    for groups, held, degree in _blocks(method, tally, estimands.cuts):
+    blocks = _blocks(method, tally, estimands.cuts)
+    for groups, held, degree in watched(blocks, lambda block: len(block[0]) / tally.n_groups):
         block = _intervals(held, source, tally.take(groups), estimands, degree, confidence)
         for name, parts in block.items():
             found[name][:, groups] = parts
-        advance(len(groups) / tally.n_groups)
-    return {
-        name: Interval(
-            np.where(np.isnan(estimates[name]), np.nan, se),
-            np.minimum(low, estimates[name]),
-            np.maximum(high, estimates[name]),
-        )
-        for name, (se, low, high) in found.items()
-    }
+    return {name: Interval(*parts).around(estimates[name]) for name, parts in found.items()}
 
 
 def _blocks(method: Method, tally: Tally, cuts: Cuts) -> Iterator[tuple[Ints, Method, int]]:
@@ -109,10 +103,6 @@ def _held(method: Method, batch: int) -> Method:
     return replace(method, batches=lambda tally: np.full(tally.n_groups, float(batch)))
 
 
-def _rough(method: Method) -> Method:
-    return method if method.rough_fit is None else replace(method, fit=method.rough_fit)
-
-
 def _intervals(
     method: Method,
     source: Method,
@@ -121,11 +111,11 @@ def _intervals(
     degree: int,
     confidence: float,
 ) -> dict[str, Interval]:
-    edges, rough = score_edges(tally.top), _rough(method)
+    edges, rough = score_edges(tally.top), method.rough
     real = _describe(rough, tally, estimands, edges)
     if source.name != method.name:
         nothing = replace(estimands, names=frozenset())
-        real["shares"] = _describe(_rough(source), tally, nothing, edges)["shares"]
+        real["shares"] = _describe(source.rough, tally, nothing, edges)["shares"]
     is_known = np.isfinite(real["shares"][:, :1])
     shares = np.where(is_known, real["shares"], 1 / (len(edges) - 1))
     steps = Perturbation.of(tally, edges, shares, degree, method.moments or _BENDING)
@@ -140,8 +130,7 @@ def _intervals(
         se = np.sqrt((slopes**2).sum(axis=1) + bending + own[name].direct_rest)
         # Half a student at even odds, since a group with nobody near the cut looks too sure.
         centre = (real[name] * steps.size + 0.25) / (steps.size + 0.5)
-        ends = _to_angle(centre) + reach * _angular_error(steps, placed[name])
-        ends = np.sin(np.clip(ends, 0, np.pi / 2)) ** 2
+        ends = from_angle(to_angle(centre) + reach * _angular_error(steps, placed[name]))
         # Figures for these very students have no sampling error, except through their prior.
         doubt = real[f"doubt {name}"]
         own_se = np.sqrt(doubt + ((slopes - own[name].direct_slopes) ** 2).sum(axis=1))
@@ -194,11 +183,6 @@ def _refit(method: Method, steps: Perturbation, estimands: Estimands) -> dict[st
 
 
 def _angular_error(steps: Perturbation, refits: _Refits) -> Floats:
-    slopes, bending = steps.responses(_to_angle(refits.centred), _to_angle(refits.moved))
+    slopes, bending = steps.responses(to_angle(refits.centred), to_angle(refits.moved))
     rest = refits.direct_rest / np.maximum(4 * refits.centred * (1 - refits.centred), 1e-12)
     return np.asarray(np.sqrt((slopes**2).sum(axis=1) + bending + rest))
-
-
-def _to_angle(shares: Floats) -> Floats:
-    """The arcsine scale, on which a share's error hardly depends on its size."""
-    return np.asarray(np.arcsin(np.sqrt(np.clip(shares, 0, 1))))

@@ -7,9 +7,10 @@ import numpy as np
 import scipy
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.estimators.batching import evaluate
 from pandas_mastery.estimators.intervals import Interval
 from pandas_mastery.estimators.levels import Cuts
-from pandas_mastery.estimators.model import Figures, Method, Model, evaluate
+from pandas_mastery.estimators.model import Figures, Method, Model
 from pandas_mastery.estimators.models.irt import KnownAbilityModel
 from pandas_mastery.estimators.sampling_error import Estimands
 from pandas_mastery.estimators.tally import Tally

@@ -118,6 +118,16 @@ class Tally:
         """Give the groups the errors of binomial tests of this length."""
         return self.with_error(self.room / (length - 1) * np.maximum(1 - 1 / self.size, 0))
 
+    def with_lengths_of(self, original: "Tally", groups: Ints) -> "Tally":
+        """Give each group the effective length of one of the original's.
+
+        The length is a property of the items, so it stays when the scores are recounted.
+        """
+        if original.error_variance is None:
+            return self
+        per_room = np.where(original.room > 0, original.error_variance / original.room, 0)
+        return self.with_error(self.room * per_room[groups])
+
     def as_one_group(self) -> "Tally":
         """The scores alone, without their groups or errors."""
         return replace(self, group=np.zeros_like(self.group), n_groups=1, error_variance=None)

@@ -17,7 +17,8 @@ import scipy
 
 from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.permutation.pairs import Pairs
-from pandas_mastery.permutation.threads import Progress, spread
+from pandas_mastery.permutation.threads import spread
+from pandas_mastery.progress import Progress
 
 BLOCK_ENTRIES = 2**19  # laid out by a thread at a time, over all the matrices and orders
 _MOST_ENTRIES = 2**23  # the same, where efficient blocks would be larger

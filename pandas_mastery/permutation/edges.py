@@ -4,7 +4,8 @@ import numpy as np
 
 from pandas_mastery.arrays import Array, Floats
 from pandas_mastery.permutation.pairs import Pairs
-from pandas_mastery.permutation.threads import Progress, spread
+from pandas_mastery.permutation.threads import spread
+from pandas_mastery.progress import Progress
 
 _ENTRIES = 2**17  # looked up at a time
 _CALL_COST = 4e4  # nanoseconds

@@ -14,7 +14,8 @@ from pandas_mastery.permutation import diagonals, edges
 from pandas_mastery.permutation.pairs import Pairs
 from pandas_mastery.permutation.pairs.base import TINY, strips
 from pandas_mastery.permutation.pairs.sums import inner
-from pandas_mastery.permutation.threads import Progress, spread
+from pandas_mastery.permutation.threads import spread
+from pandas_mastery.progress import Progress
 
 
 def products(

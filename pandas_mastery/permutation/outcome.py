@@ -15,9 +15,10 @@ from pandas_mastery.permutation.partial import (
     LeastSquares,
     PartialCorrelations,
 )
-from pandas_mastery.permutation.plan import Plan, part_of, schedule
+from pandas_mastery.permutation.plan import Plan, schedule
 from pandas_mastery.permutation.reference import Reference, reference_distributions
 from pandas_mastery.permutation.statistics import Dispersion, Geary, Statistic
+from pandas_mastery.progress import part_of
 
 ALTERNATIVES = ("two-sided", "greater", "less")
 _TOO_FEW = "A test needs at least 3 objects."

@@ -11,7 +11,7 @@ from pandas_mastery.errors import MasteryError
 from pandas_mastery.permutation import diagonals, enumeration, kernel, sampling
 from pandas_mastery.permutation.correlation import Crossing
 from pandas_mastery.permutation.pairs.base import TINY, joint_classes, require_storable
-from pandas_mastery.permutation.threads import Progress
+from pandas_mastery.progress import Progress, part_of
 
 METHODS = ("auto", "exact", "monte-carlo", "moments")
 MOST_ARRANGEMENTS = 10**8
@@ -93,10 +93,6 @@ class Schedule:
                 others = self.generator.permutation(grid.count - 1)[: self.count - 1]
                 total = total + terms[..., np.append(0, 1 + others)]
         return total
-
-
-def part_of(progress: Progress, part: float) -> Progress:
-    return lambda share: progress(share * part)
 
 
 def schedule(crossings: Sequence[Crossing], plan: Plan) -> Schedule:

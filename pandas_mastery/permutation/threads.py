@@ -4,13 +4,12 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
 R = TypeVar("R")
-Progress: TypeAlias = Callable[[float], None]  # is told each further share of the work done
 
 WORTH_THREADS = 3e6  # nanoseconds of work
 _MOST_THREADS = 8

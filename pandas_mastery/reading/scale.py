@@ -8,7 +8,7 @@ import numpy as np
 from pandas_mastery.arrays import Floats
 from pandas_mastery.reading.decision_labels import DecisionLabels
 
-_CONTINUOUS_STEPS = 200
+CONTINUOUS_STEPS = 200
 _UNITS = (1.0, 0.5, 0.25, 0.1)
 _FEWEST_STEPS = 9  # a few bare scores share a larger factor by chance
 
@@ -91,7 +91,7 @@ def stepped_scale(low: float, high: float, totals: Floats, marks: Floats | None 
         most = max(int(above[-1] / unit / _FEWEST_STEPS), 1)
         size = next(size for size in range(min(factor, most, 1000), 0, -1) if factor % size == 0)
         return Scale(low, high, unit * size)
-    step = 1.0 if math.isnan(high) else (high - low) / _CONTINUOUS_STEPS
+    step = 1.0 if math.isnan(high) else (high - low) / CONTINUOUS_STEPS
     return Scale(low, high, step, discrete=False)
 
 

@@ -1,5 +1,3 @@
-import io
-import sys
 import tracemalloc
 
 import numpy as np
@@ -10,7 +8,6 @@ from scipy import stats
 from scipy.spatial.distance import pdist, squareform
 
 import pandas_mastery as pm
-from pandas_mastery import progress
 
 COLUMNS = [
     "n",
@@ -213,17 +210,3 @@ def test_work_that_is_out_of_reach_is_refused(students, keywords, message):
     frame = pm.datasets.simulated_district(classrooms=2, students=students, n_items=4)
     with pytest.raises(pm.MasteryError, match=message):
         frame.mastery.permutation_test("classroom", **keywords)
-
-
-@pytest.mark.parametrize(
-    ("terminal", "quiet", "shown"), [(True, 0, True), (False, 0, False), (True, 60, False)]
-)
-def test_progress_is_shown_for_long_runs_on_a_terminal(terminal, quiet, shown, monkeypatch):
-    pytest.importorskip("tqdm")
-    stream = io.StringIO()
-    stream.isatty = lambda: terminal
-    monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", quiet)
-    pm.datasets.profiles().mastery.permutation_test("subgroup")
-    assert ("Reordering" in stream.getvalue()) == shown

@@ -1,13 +1,11 @@
 import ast
 import re
-from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import pandas_mastery as pm
-from pandas_mastery.decisions import estimates, watching
 
 LEAD = ["cut", "method", "n", "absent", "max_score", "pass_rate"]
 
@@ -147,17 +145,3 @@ def test_livingston_lewis_says_which_cut_it_evaluated():
         f"at {items} of {length:.0f} effective items, or {round(items * 60 / length, 2):g} points"
     )
     assert said in table["note"][4]
-
-
-def test_long_work_reports_its_progress(district, monkeypatch):
-    bars = []
-
-    @contextmanager
-    def recorded(label):
-        bars.append([])
-        yield bars[-1].append
-
-    for module in (estimates, watching):
-        monkeypatch.setattr(module, "progress_bar", recorded)
-    district.mastery.summary(8, by="classroom", method=["huynh", "subkoviak"], confidence=0.9)
-    assert [sum(shares) for shares in bars] == pytest.approx([1, 1, 1])

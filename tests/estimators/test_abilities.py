@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 import pandas_mastery as pm
+from pandas_mastery.estimators.batching import blocks
 from pandas_mastery.estimators.levels import Cuts, whole_edges
 from pandas_mastery.estimators.methods import METHODS
-from pandas_mastery.estimators.model import blocks
 from pandas_mastery.estimators.tally import Tally
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -3,7 +3,7 @@ import weakref
 
 import numpy as np
 
-from pandas_mastery.estimators import kept, model
+from pandas_mastery.estimators import batching, kept
 from pandas_mastery.estimators.methods import METHODS
 from pandas_mastery.estimators.tally import Tally
 
@@ -16,7 +16,7 @@ def classes(n):
 
 
 def first_model(tally, width=2):
-    return [fitted for _, fitted in model.blocks(HUYNH, tally, width)][0]  # noqa: RUF015
+    return [fitted for _, fitted in batching.blocks(HUYNH, tally, width)][0]  # noqa: RUF015
 
 
 def test_a_second_question_finds_the_fit_unless_it_is_too_wide_for_its_blocks():
@@ -41,6 +41,6 @@ def test_memory_is_bounded(monkeypatch):
         store.get("a")
         store.put(key, key, kept.MOST_BYTES // 2)
     assert [store.get(key) for key in "abc"] == ["a", None, "c"]
-    monkeypatch.setattr(model, "MOST_BYTES", 1000)
+    monkeypatch.setattr(batching, "MOST_BYTES", 1000)
     tally = classes(100)
     assert first_model(tally) is not first_model(tally)

@@ -55,7 +55,7 @@ def test_an_assessment_is_neither_read_nor_fitted_again(district, monkeypatch):
     table = district.mastery.summary()
     test.plot.cuts()
     monkeypatch.setattr("pandas_mastery.reading.record.read_exams", None)
-    monkeypatch.setattr("pandas_mastery.estimators.model.batches_of", None)
+    monkeypatch.setattr("pandas_mastery.estimators.batching.batches_of", None)
     np.testing.assert_allclose(test.plot.cuts(8).lines[0].get_ydata(), table["consistency"])
     assert pm.plot.crosstab(test, 8).get_title().startswith(f"{table['consistency'][7]:.0%}")
 

@@ -12,8 +12,7 @@ import pytest
 import pandas_mastery as pm
 import pandas_mastery.dask
 from pandas_mastery.decisions.choosing import MethodName
-from pandas_mastery.reporting import page as pages
-from pandas_mastery.reporting import parts, wording
+from pandas_mastery.reporting import parts, wording, writing
 from pandas_mastery.reporting.pictures import picture
 from pandas_mastery.reporting.sources import SOURCES
 
@@ -234,7 +233,7 @@ def test_the_saved_page_is_the_one_in_the_notebook(district, tmp_path):
 
 
 def test_a_missing_extra_says_how_to_install_it(district, monkeypatch):
-    pages._templates.cache_clear()
+    writing._templates.cache_clear()
     monkeypatch.setitem(sys.modules, "jinja2", None)
     with pytest.raises(ImportError, match="pip install jinja2 matplotlib"):
         district.mastery.report(8)

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Mask
-from pandas_mastery.decisions.quotas.rows import Rows, add_up, row_reader
+from pandas_mastery.decisions.quotas.rows import add_up, row_reader
+from pandas_mastery.estimators.batching import watched_blocks
 from pandas_mastery.estimators.joint.factor import Ranks
 from pandas_mastery.estimators.joint.loadings import Moments, frame_loadings, moments_of
 from pandas_mastery.estimators.joint.populations import Policy, Sample, chances_by_node
 from pandas_mastery.estimators.joint.quota import pack, quota_tables
 from pandas_mastery.estimators.joint.students import Belief, weigh_students
-from pandas_mastery.estimators.model import Method, blocks
+from pandas_mastery.estimators.joint.sums import Rows
+from pandas_mastery.estimators.model import Method
 from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.source import Part
@@ -29,7 +31,7 @@ class SharedFit:
     @classmethod
     def of(cls, method: Method, tally: Tally) -> "SharedFit | None":
         """Return None if the frame shows no error of measurement that its groups can share."""
-        fits = [(groups, model.on_grid()) for groups, model in blocks(method, tally, 2)]
+        fits = [(groups, model.on_grid()) for groups, model in watched_blocks(method, tally, 2)]
         if not fits or any(model.grid is not fits[0][1].grid for _, model in fits):
             return None
         prior = np.full((tally.n_groups, len(fits[0][1].grid.nodes)), np.nan)

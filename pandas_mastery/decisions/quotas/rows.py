@@ -1,36 +1,19 @@
-"""Each student's scores on several subtests, and the sums that the joint model takes of them."""
+"""Each student's scores on several subtests, read for the joint model."""
 
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from pandas_mastery.arrays import Floats, Ints
-from pandas_mastery.estimators.joint.loadings import with_the_rest
+from pandas_mastery.arrays import Floats
 from pandas_mastery.estimators.joint.populations import Sample
+from pandas_mastery.estimators.joint.sums import Rows, Sums, bootstrap_masses, cell_keys, redrawn
 from pandas_mastery.estimators.levels import Cuts
-from pandas_mastery.estimators.tally import Tally
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.scale import Scale
 from pandas_mastery.reading.sheet import Sheet
-
-
-class Rows(NamedTuple):
-    """A part's students."""
-
-    places: Ints  # among the rows that took the test
-    group: Ints
-    scores: Floats  # (subtest, student), in steps
-    heads: Floats  # how many students each stands for
-    mass: Floats  # and with what weight in all
-
-    def take(self, chosen: Ints) -> "Rows":
-        places, group, scores, heads, mass = self
-        return Rows(places[chosen], group[chosen], scores[:, chosen], heads[chosen], mass[chosen])
 
 
 def row_reader(exams: list[Exam]) -> Callable[[Part], Rows]:
@@ -46,16 +29,6 @@ def _read(subtests: list[tuple[Callable[[Part], Sheet], Scale]], part: Part) -> 
     heads, mass = (ones if each is None else each for each in (sheet.counts, sheet.mass))
     rows = Rows(np.arange(len(ones)), sheet.groups.codes, np.array(scores), heads, mass)
     return rows if sheet.present.all() else rows.take(np.flatnonzero(sheet.present))
-
-
-def levels_reached(scores: Floats, cuts: list[Cuts], needed: int) -> Ints:
-    """The highest level that each student reaches in enough subtests: (classification, student)."""
-    if not cuts:
-        return np.zeros((1, scores.shape[1]), dtype=np.intp)
-    passed = np.zeros((*cuts[0].passing.shape, scores.shape[1]), dtype=np.uint8)
-    for own, each in zip(scores, cuts, strict=True):
-        passed += own >= each.passing[..., None]
-    return np.asarray((passed >= needed).sum(axis=1))
 
 
 def add_up(parts: list[list[Floats]]) -> list[Floats]:
@@ -76,94 +49,20 @@ class Sampler:
         found = self.exams[0].source.fold(
             lambda part: sums(rows := read(part), [rows.mass]), add_up
         )
-        return self._sample(tallies, *found)
+        return sums.sample(tallies, *found)
 
     def reweighed(self, n_draws: int, seed: int) -> Sample:
         """Draws of Rubin's Bayesian bootstrap, with all the groups of a draw together."""
         tallies = [exam.tally for exam in self.exams]
-        sums = replace(self._sums, cells=[_key(t.group, t.score, t.top) for t in tallies])
+        sums = replace(self._sums, cells=[cell_keys(t.group, t.score, t.top) for t in tallies])
         read = row_reader(self.exams)
         found = self.exams[0].source.fold(
-            lambda part: sums(rows := read(part), _draws(rows, n_draws, seed)), add_up
+            lambda part: sums(rows := read(part), bootstrap_masses(rows, n_draws, seed)), add_up
         )
-        return self._sample(list(map(_recounted, tallies, found[2:])), *found[:2])
+        return sums.sample(list(map(redrawn, tallies, found[2:])), *found[:2])
 
     @property
-    def _units(self) -> Floats:
-        return np.array([float(exam.n_items) for exam in self.exams])
-
-    @property
-    def _sums(self) -> "_Sums":
+    def _sums(self) -> Sums:
         tops = np.array([exam.scale.top for exam in self.exams])
-        return _Sums(self.exams[0].counts.n_groups, tops, self._units, self.cuts, self.needed, [])
-
-    def _sample(self, tallies: list[Tally], products: Floats, placed: Floats) -> Sample:
-        placed = placed.reshape(-1, *placed.shape[2:])
-        mass = placed[:, 0].sum(axis=-1)
-        means = np.array([t.mean / t.top for t in tallies]) * self._units[:, None]
-        covariances = np.concatenate(list(products), axis=1) / mass - with_the_rest(means)
-        return Sample(tallies, self._units, covariances, placed / mass[:, None, None])
-
-
-@dataclass(frozen=True)
-class _Sums:
-    """It goes to Dask's workers, so it holds no exam."""
-
-    n_groups: int
-    tops: Floats
-    units: Floats
-    cuts: list[Cuts]
-    needed: int
-    cells: list[Floats]  # each subtest's, if they are to be counted afresh
-
-    def __call__(self, rows: Rows, masses: list[Floats] | Iterator[Floats]) -> list[Floats]:
-        """For each weighing of the rows: products by group, and counts by level and by cell."""
-        n_groups, n_levels = self.n_groups, self.cuts[0].n_levels if self.cuts else 1
-        products = with_the_rest(rows.scores * (self.units / self.tops)[:, None])
-        places = rows.group * n_levels + levels_reached(rows.scores, self.cuts, self.needed)
-        cells = [
-            known.searchsorted(_key(rows.group, scores, top))
-            for known, scores, top in zip(self.cells, rows.scores, self.tops, strict=False)
-        ]
-        found = []
-        for mass in masses:
-            placed = np.array([np.bincount(own, mass, n_groups * n_levels) for own in places])
-            found.append(
-                [
-                    np.array([np.bincount(rows.group, own * mass, n_groups) for own in products]),
-                    placed.reshape(-1, n_groups, n_levels).swapaxes(0, 1),
-                    *(
-                        np.bincount(own, mass, len(known) + 1)[:-1]
-                        for own, known in zip(cells, self.cells, strict=True)
-                    ),
-                ]
-            )
-        return [np.array(each, dtype=np.float64) for each in zip(*found, strict=True)]
-
-
-def _key(group: Ints, score: Floats, top: float) -> Floats:
-    return group * (top + 1) + score
-
-
-def _draws(rows: Rows, n_draws: int, seed: int) -> Iterator[Floats]:
-    # Partitions know nothing of each other, so their scores set their streams apart.
-    rng = np.random.default_rng([seed, zlib.crc32(rows.scores.tobytes())])
-    each = np.where(rows.heads > 0, rows.mass / rows.heads, 0)
-    return (rng.standard_gamma(rows.heads) * each for _ in range(n_draws))
-
-
-def _recounted(tally: Tally, counts: Floats) -> Tally:
-    """A copy of each group for each row of counts, of the same size and effective length."""
-    n_draws = len(counts)
-    group = (np.arange(n_draws)[:, None] * tally.n_groups + tally.group).ravel()
-    n_groups = n_draws * tally.n_groups
-    scales = np.tile(tally.size, n_draws) / np.bincount(group, counts.ravel(), n_groups)
-    drawn = replace(
-        tally,
-        group=group,
-        score=np.tile(tally.score, n_draws),
-        count=counts.ravel() * scales[group],
-        n_groups=n_groups,
-    )
-    share = np.where(tally.room > 0, tally.error_variance / tally.room, 0)  # type: ignore[operator]
-    return drawn.with_error(np.tile(share, n_draws) * drawn.room)
+        units = np.array([float(exam.n_items) for exam in self.exams])
+        return Sums(self.exams[0].counts.n_groups, tops, units, self.cuts, self.needed, [])

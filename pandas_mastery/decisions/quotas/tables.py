@@ -76,12 +76,6 @@ class QuotaTables:
             tables[False][notes[MOSTLY_PRIOR]] = np.nan
         return cls(cut_scores, methods, sampler, sample, policy, tables, is_pooled, notes)
 
-    @property
-    def unreachable(self) -> Mask:
-        """The classifications in which too few subtests have a true cut that can be reached."""
-        reachable = np.sum([~cuts.unreachable for cuts in self.policy.cuts], axis=0)
-        return np.asarray(reachable < self.policy.needed)
-
 
 def _pooled_groups(exams: list[Exam], asked: Asked) -> tuple[Mask, list[SharedFit]]:
     tally, pool = exams[0].tally, asked.pool

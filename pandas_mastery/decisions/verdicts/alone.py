@@ -7,8 +7,9 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.decisions.verdicts.columns import VALUES, verdict
+from pandas_mastery.estimators.batching import watched_blocks
 from pandas_mastery.estimators.levels import Cuts
-from pandas_mastery.estimators.model import Method, blocks
+from pandas_mastery.estimators.model import Method
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.exam import Exam
 
@@ -28,7 +29,7 @@ class ByCell:
         values = np.full((len(VALUES), len(level) + 1), np.nan)
         points = exam.reported_scores
         values[:2, :-1] = points, level
-        for groups, model in blocks(method, tally, cuts.width):
+        for groups, model in watched_blocks(method, tally, cuts.width):
             cells, found = tally.cells_of(groups), model.students(cuts)
             true_score = scale.true_points(found.true_share)
             values[:, cells] = verdict(

@@ -6,6 +6,7 @@ from functools import partial
 from pandas_mastery.decisions.asking import Asked
 from pandas_mastery.decisions.brevity import TOO_SHORT, is_too_short
 from pandas_mastery.decisions.choosing import choose_methods
+from pandas_mastery.decisions.notes import UNREACHABLE
 from pandas_mastery.decisions.quotas.pooled import SharedFit
 from pandas_mastery.decisions.quotas.tables import joinable_method
 from pandas_mastery.decisions.rules import Quota, level_names, require_subtests
@@ -103,6 +104,6 @@ def _note(subtest: Exam, cut_scores: CutScores, is_fitted: bool) -> str:
     notes = {
         TOO_SHORT: is_too_short(subtest, cut_scores.cuts)[0],
         _NO_ERROR: not is_fitted,
-        "nobody can reach a true cut at the top of the scale": cut_scores.cuts.unreachable[0],
+        UNREACHABLE: cut_scores.cuts.unreachable[0],
     }
     return "; ".join(text for text, applies in notes.items() if applies)

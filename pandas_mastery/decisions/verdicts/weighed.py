@@ -7,13 +7,14 @@ import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
 from pandas_mastery.decisions.quotas.pooled import SharedFit, shared_loadings
-from pandas_mastery.decisions.quotas.rows import Rows, Sampler, row_reader
+from pandas_mastery.decisions.quotas.rows import Sampler, row_reader
 from pandas_mastery.decisions.verdicts.columns import VALUES, verdict
 from pandas_mastery.decisions.verdicts.retests import second_scores
 from pandas_mastery.estimators.joint.factor import N_FACTORS
 from pandas_mastery.estimators.joint.populations import chances_by_node
 from pandas_mastery.estimators.joint.quota import n_states, reach
 from pandas_mastery.estimators.joint.students import Belief, Weighed, weigh_students
+from pandas_mastery.estimators.joint.sums import Rows
 from pandas_mastery.estimators.levels import Cuts, between_tails
 from pandas_mastery.estimators.model import Students
 from pandas_mastery.frames.source import Part

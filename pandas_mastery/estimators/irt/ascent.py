@@ -3,6 +3,7 @@
 SciPy's L-BFGS takes no such guess, and without one needs several times as many passes.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pandas_mastery.arrays import Floats
+from pandas_mastery.progress import Progress
 
 _MEMORY = 12
 _LONGEST_STEP = 3.0
@@ -17,6 +19,7 @@ _ROUNDING = 1e-13
 # A slow climb is along a ridge, where the guess understates what is left. So it must go further.
 _QUICK_PASSES, _RIDGE_CAUTION = 12, 1e-4
 _SHORT_STEP = 0.03
+_DIGITS = 10.0  # from a usual start down to the tolerance
 
 
 class Point(NamedTuple):
@@ -39,19 +42,24 @@ def climb(
     tolerance: float,
     most_passes: int,
     still_valid: Callable[[Floats], bool],
+    advance: Progress,
 ) -> Climb:
     """Go up until less than `tolerance` is left to gain.
 
     `still_valid` is asked after each long step. A no means that `measure` has been made more
     exact, so that heights from before can no longer be compared with it.
     """
-    here, passes = measure(start), 1
+    here, passes, left = measure(start), 1, _DIGITS
     memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
     while passes < most_passes:
         step = _direction(here, memory)
         rise = float(step.dot(here.gradient))
         if rise / 2 < tolerance * (1 if passes <= _QUICK_PASSES else _RIDGE_CAUTION):
             return Climb(here.place + step, here.height + rise / 2, passes, converged=True)
+        # What is left to gain falls by about the same factor in each pass.
+        gained = max(left - max(math.log10(rise / tolerance), 0), 0)
+        advance(gained / _DIGITS)
+        left -= gained
         length = float(np.abs(step).max())
         share = min(1.0, _LONGEST_STEP / length)
         while passes < most_passes:

@@ -9,6 +9,7 @@ from pandas_mastery.estimators.irt.ascent import climb
 from pandas_mastery.estimators.irt.items import Items
 from pandas_mastery.estimators.irt.likelihood import STEEPEST, Likelihood
 from pandas_mastery.estimators.irt.responses import Categories, Fold, add_counts, count_marks
+from pandas_mastery.progress import progress_bar
 
 MOST_PASSES = 500
 # What may be left to gain in log likelihood, per student and in all. The first keeps parameters
@@ -53,13 +54,15 @@ def calibrate(fold: Fold, common_slope: bool, most_passes: int = MOST_PASSES) ->
     if (varies & counted.accompanied).sum() < needed:
         raise TooFewItems(needed)
     likelihood = Likelihood(fold, counted, categories, common_slope)
-    place, height, passes, converged = climb(
-        likelihood,
-        likelihood.start(),
-        min(_LEFT_PER_STUDENT, _LEFT_IN_ALL / counted.rows),
-        most_passes,
-        likelihood.has_enough_nodes,
-    )
+    with progress_bar("Calibrating") as advance:
+        place, height, passes, converged = climb(
+            likelihood,
+            likelihood.start(),
+            min(_LEFT_PER_STUDENT, _LEFT_IN_ALL / counted.rows),
+            most_passes,
+            likelihood.has_enough_nodes,
+            advance,
+        )
     fitted = place.reshape(categories.counts.shape).copy()
     # Reversing ability fits as well. Higher ability is taken to mean a higher total.
     spans = categories.marks[:, -1] - categories.marks[:, 0]

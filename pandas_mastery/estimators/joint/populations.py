@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints, Mask
+from pandas_mastery.estimators.batching import Findings, evaluate
 from pandas_mastery.estimators.joint.factor import FACTOR_SHARES, N_RANKS, Ranks, given_factor
 from pandas_mastery.estimators.joint.loadings import N_MOMENTS, Moments, fit_loadings, moments_of
 from pandas_mastery.estimators.joint.quota import Pair, at_least, n_states, pack, quota_tables
 from pandas_mastery.estimators.levels import Cuts, membership
-from pandas_mastery.estimators.model import Figures, Findings, Method, Model, Notes, evaluate
+from pandas_mastery.estimators.model import Figures, Method, Model, Notes
 from pandas_mastery.estimators.models.grid import GridModel
 from pandas_mastery.estimators.tally import Tally
+from pandas_mastery.progress import watched
 
 _HELD_AT_ONCE = 16_000_000
 _IN_THE_CACHE = 400_000
@@ -33,6 +35,11 @@ class Policy:
     def shape(self) -> tuple[int, int]:
         """The numbers of classifications, and of boundaries in each."""
         return self.cuts[0].count, self.cuts[0].n_levels - 1
+
+    @property
+    def unreachable(self) -> Mask:
+        """The classifications in which too few subtests have a true cut that can be reached."""
+        return np.asarray(np.sum([~cuts.unreachable for cuts in self.cuts], axis=0) < self.needed)
 
     @property
     def n_values(self) -> int:
@@ -80,7 +87,8 @@ def chances_by_node(model: GridModel, cuts: Cuts, retakes: int) -> tuple[Floats,
 def runs(n_rows: int, row_size: int, most: int) -> Iterator[Ints]:
     """Divide rows into runs that hold about `most` numbers."""
     step = max(most // row_size, 1)
-    return (np.arange(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
+    each = (np.arange(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
+    return watched(each, lambda run: len(run) / n_rows)
 
 
 class Tables(NamedTuple):
