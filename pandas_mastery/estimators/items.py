@@ -23,7 +23,6 @@ def with_errors(
     tally: Tally, items: ItemMoments | None, reliability: float | Floats | None
 ) -> Tally:
     """Give a tally its error variance. `reliability` is of the whole frame, or of each group."""
-    tally = replace(tally, itemised=items is not None)
     if reliability is None:
         return tally if items is None else tally.with_error(item_error(tally, items))
     if np.ndim(reliability) or np.count_nonzero(tally.size) < 2:

@@ -135,10 +135,17 @@ def _are_distinct(cells: Cells) -> bool:
     numbers = numeric_array(cells)
     if numbers is None:
         is_long_text = len(cells) > _NORMALISED_UP_TO and holds_text(cells)
+        if is_long_text and isinstance(cells.dtype, pd.StringDtype) and _is_rising(cells):
+            return True
         codes = factorized(cells)[0] if is_long_text else label_codes(cells)
         return bool(codes.max(initial=-1) + 1 == len(cells))
-    ordered = numbers if (numbers[1:] > numbers[:-1]).all() else np.sort(numbers)
+    ordered = numbers if _is_rising(numbers) else np.sort(numbers)
     return bool((ordered[1:] != ordered[:-1]).all())
+
+
+def _is_rising(cells: Cells) -> bool:
+    """Ids are often in order, which is far quicker to prove than that they differ."""
+    return not pd.isna(cells).any() and bool((cells[1:] > cells[:-1]).all())  # type: ignore[operator]
 
 
 def add(parts: list[Oddities]) -> Oddities:

@@ -45,6 +45,7 @@ def _tally(
         discrete=scale.discrete,
         right_wrong=scale.right_wrong,
         second=second,
+        itemised=counts.item_sums.shape[1] > 0,
         ddof=ddof,
     )
 

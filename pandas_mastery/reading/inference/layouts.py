@@ -43,9 +43,17 @@ def infer(
     elif export is not None and export.ids + export.names:
         ids, names = export.ids, [p for p in export.names + names + ids if p not in export.ids]
         names = list(dict.fromkeys(names))
-    layout = Layout(forms, itemised, np.empty(0), export=export, ids=ids, names=names, test=test)
-    layout = replace(
-        layout, counts=keys.get("counts"), errors=errors, is_ability=keywords.theta is not None
+    layout = Layout(
+        forms,
+        itemised,
+        np.empty(0),
+        export=export,
+        ids=ids,
+        names=names,
+        test=test,
+        counts=keys.get("counts"),
+        errors=errors,
+        is_ability=keywords.theta is not None,
     )
     question = None
     if not forms:
