@@ -221,7 +221,8 @@ def summary(
     method : str or list, optional
         "empirical-bayes" (the default for one test), "swaminathan" (the default for two forms),
         "huynh", "subkoviak", "marshall-haertel", "huynh-ml", "peng-subkoviak",
-        "hanson-brennan", "livingston-lewis", or "all" for those that apply.
+        "hanson-brennan", "livingston-lewis", "rudner" (the default with ``se=``), "lee" (the
+        default with ``parameters=``), or "all" for those that apply.
     true_cut : number, str or list, optional
         The true score that counts as mastery, in the units of `cut`. By default it is the cut as
         given, before rounding up, or half a step lower at the top of the scale.

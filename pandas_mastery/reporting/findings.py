@@ -20,6 +20,7 @@ from pandas_mastery.reading import description
 from pandas_mastery.reading.cuts import Levels
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.record import Record
+from pandas_mastery.reporting.wording import counted
 
 T = TypeVar("T")
 Row: TypeAlias = dict[str, Any]
@@ -117,7 +118,7 @@ class Findings:
         facts = description.describe([self.exam])
         facts.pop("Tests", None)
         if n_rows := self.exam.counts.left_out.sum():
-            facts["Rows left out"] = f"{n_rows:,.0f}: {facts.get('Rows left out', '')}"
+            facts["Rows left out"] = f"{facts.get('Rows left out', '')} ({counted(n_rows, 'row')})"
         return {_RETITLED.get(title, title): text for title, text in facts.items()}
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Redraw the README's pictures, from the simulated district. The report's needs Chromium."""
+"""Redraw the manual's pictures, from the simulated district. The report's needs Chromium."""
 
 import os
 import shutil
