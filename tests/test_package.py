@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 
 import pandas_mastery as pm
 
@@ -15,3 +16,9 @@ def test_importing_the_package_leaves_the_slow_modules_alone():
 def test_every_public_name_loads():
     assert all(callable(getattr(pm, name)) or getattr(pm, name).__all__ for name in dir(pm))
     assert pd.DataFrame.mastery.summary.__doc__ == pm.summary.__doc__
+
+
+def test_a_refusal_is_not_buried_under_the_package_s_frames():
+    with pytest.raises(pm.MasteryError) as caught:
+        pm.datasets.simulated_district().mastery.summary(14, by="teacher")
+    assert len(caught.traceback) == 2

@@ -8,7 +8,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from pandas_mastery.errors import suggestion
+from pandas_mastery.errors import MasteryError, suggestion
 from pandas_mastery.reading.keywords import Keywords
 
 P = ParamSpec("P")
@@ -55,7 +55,11 @@ def method(function: Callable[Concatenate[D, P], R]) -> Callable[Concatenate[Bou
 
     @functools.wraps(function)
     def bound(self: Bound, /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return function(self._data, *args, **kwargs)  # type: ignore[arg-type]
+        try:
+            return function(self._data, *args, **kwargs)  # type: ignore[arg-type]
+        except MasteryError as error:
+            # The fault is in the input, and a notebook would bury the message under our frames.
+            raise error.with_traceback(None) from error.__cause__
 
     bound.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
     return bound

@@ -148,6 +148,12 @@ ASKED = {
         "counts='kids'",
         TOTAL.rename("total"),
     ),
+    "every score and its count": (
+        pd.DataFrame({"raw": range(9), "kids": np.bincount(TOTAL, minlength=9)}),
+        {},
+        "counts='kids', n_items=8",
+        TOTAL.rename("total"),
+    ),
     "value_counts": (TOTAL.value_counts(), {"n_items": 8}, "counts=", TOTAL.rename("total")),
     "transposed": (TEST.T, {}, "transpose", TEST),
     "a shorter test in one room": (

@@ -62,6 +62,7 @@ def items(
     elif not readings:
         finding = f"Found no items among {listing([headers[p] for p in open_])}."
     if len(likely) < 8:
+        offers += _frequency_offers(sample, numeric, keywords)
         scores = [p for p in numeric if _could_be_score(sample, p, min(most, 200))]
         offers += [_score_offer(sample, p, keywords) for p in scores[-2:]]
     if not offers and len(answers) < 2:
@@ -163,6 +164,25 @@ def _could_be_score(sample: Sample, position: int, most: float) -> bool:
         and not counts_rows
         and parse(sample.headers[position]).words not in ((), ("id",))
     )
+
+
+def _frequency_offers(sample: Sample, numeric: list[int], keywords: Keywords) -> list[Offer]:
+    """A column that runs from 0 up may number the rows, or list the scores that others count."""
+    if len(numeric) < 2 or keywords.counts is not None or keywords.maximum is not None:
+        return []
+    scores, *others = sample.values(numeric[:3])
+    name, top = sample.headers[numeric[0]], len(scores) - 1
+    is_listed = top > 2 and np.array_equal(np.sort(scores), np.arange(top + 1))
+    if not is_listed or parse(name).words in ((), ("id",), ("index",), ("unnamed",)):
+        return []
+    return [
+        (
+            f"If each row is a score, and {show(sample.headers[p])} counts its students",
+            f"score={literal(name)}, counts={literal(sample.headers[p])}, n_items={top}",
+        )
+        for p, counts in zip(numeric[1:], others, strict=False)
+        if (counts >= 0).all() and counts.any()
+    ]
 
 
 def _score_offer(sample: Sample, position: int, keywords: Keywords) -> Offer:
