@@ -9,6 +9,7 @@ import pandas as pd
 
 from pandas_mastery.arrays import Ints
 from pandas_mastery.confirmatory.matrices import BlankRules, Names, require_distinct
+from pandas_mastery.confirmatory.matrices.condensed import objects_behind
 from pandas_mastery.errors import MasteryError, listing, show
 from pandas_mastery.frames.columns import find_column, matching
 from pandas_mastery.frames.groups import Index, Series
@@ -60,8 +61,10 @@ class Objects:
             return self.rows
         if length == len(self):
             return np.arange(length)
+        n = objects_behind(length)
+        condensed = "" if n is None else f" (or, as condensed distances, {n:,})"
         raise MasteryError(
-            f"The {what} is for {length:,} objects, and the frame has {len(self):,}."
+            f"The {what} is for {length:,} objects{condensed}, and the frame has {len(self):,}."
         )
 
     def by_index(self, index: Names, what: str) -> Ints:

@@ -45,7 +45,7 @@ def interpret(given: Any, what: str, n: int) -> Structure:
 
 def _one_per_pair(given: Any, what: str, n: int) -> Structure:
     if not isinstance(given, pd.Series):
-        return Square(to_square(np.asarray(given), what))
+        return Square(to_square(np.asanyarray(given), what))
     if given.dtype.kind in "biuf" and given.index.dtype.kind in "iu":
         raise MasteryError(
             f"The {what} has {len(given):,} values, one for each pair of the {n:,} objects. If "

@@ -21,6 +21,7 @@ from pandas_mastery.permutation.statistics import Dispersion, Geary, Statistic
 from pandas_mastery.progress import part_of
 
 ALTERNATIVES = ("two-sided", "greater", "less")
+_FEWEST_FOR_SPREAD, _ENOUGH_FOR_SPREAD = 4, 10
 _TOO_FEW = "A test needs at least 3 objects."
 
 
@@ -83,6 +84,7 @@ def run_test(groups: Sequence[Comparison], procedure: Procedure, plan: Plan) -> 
         outcome.carroll_chang = statistic.carroll_chang
     if isinstance(statistic, Dispersion):
         outcome.widest = _widest(tested.groups)
+        _doubt_small_groups(outcome, sum(len(group.labels.sizes) for group in given))
     return outcome
 
 
@@ -196,6 +198,17 @@ def _count_blanks(given: Sequence[Comparison]) -> str:
     pairs = sum(group.n * (group.n - 1) for group in given) // each
     complete = sum(group.count for group in given) // each
     return f"Blank pairs left out: {pairs - complete:,} of {pairs:,}."
+
+
+def _doubt_small_groups(outcome: Outcome, n_labels: int) -> None:
+    """A few objects' distances to their own centroid are alike, and those of two are equal."""
+    if outcome.n < _FEWEST_FOR_SPREAD * n_labels:
+        outcome.pvalue, outcome.z, outcome.widest, outcome.lean = math.nan, math.nan, None, 0
+        outcome.note = (
+            f"Spreads cannot be tested in groups of under {_FEWEST_FOR_SPREAD} on average."
+        )
+    elif outcome.n < _ENOUGH_FOR_SPREAD * n_labels:
+        outcome.note = f"{outcome.note} In groups this small, p runs low.".strip()
 
 
 def _widest(tested: Sequence[Comparison]) -> int:

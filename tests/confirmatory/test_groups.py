@@ -170,3 +170,12 @@ def test_a_one_sided_test_that_looks_the_wrong_way_says_so():
     assert "higher within groups" in wrong["note"][0]
     assert "alternative='less'" in wrong["note"][0]
     assert right["note"][0] == ""
+
+
+@pytest.mark.parametrize(("size", "note"), [(2, "cannot be tested"), (5, "runs low"), (10, "^$")])
+def test_the_spread_of_small_groups_is_not_trusted(size, note):
+    points = np.random.default_rng(0).normal(size=(10 * size, 3))
+    labels = np.arange(10 * size) // size
+    found = pm.permutation_test(points, labels, statistic="dispersion", rng=0)
+    assert found["note"].str.contains(note).all()
+    assert found["pvalue"].isna().item() == (size == 2)

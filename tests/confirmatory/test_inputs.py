@@ -108,3 +108,13 @@ def test_signatures_can_be_evaluated_and_hold_no_any(function):
     hints = typing.get_type_hints(function)
     assert hints.keys() == {*inspect.signature(function).parameters, "return"}
     assert not any(typing.Any in (hint, *typing.get_args(hint)) for hint in hints.values())
+
+
+def test_masked_distances_are_blank():
+    first, second = (pdist(each) for each in np.random.default_rng(0).normal(size=(2, 9, 2)))
+    masked = np.ma.masked_greater(first, 2)
+    found, expected = (
+        pm.permutation_test(second, each, missing="omit", rng=0)
+        for each in (masked, masked.filled(np.nan))
+    )
+    assert_frame_equal(found, expected)

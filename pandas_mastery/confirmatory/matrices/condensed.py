@@ -24,7 +24,8 @@ def to_square(vector: Array, what: str) -> Floats:
             f"The {what} is read as condensed distances, which are n(n-1)/2 numbers, and it has "
             f"{len(vector):,} of type {vector.dtype}. Put a value per object in a pd.Series."
         )
-    return np.asarray(scipy.spatial.distance.squareform(vector.astype(np.float64, copy=False)))
+    values = np.ma.filled(vector.astype(np.float64, copy=False), np.nan)
+    return np.asarray(scipy.spatial.distance.squareform(values))
 
 
 def refuse_condensed(
