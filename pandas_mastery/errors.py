@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 
 from pandas_mastery.arrays import Seed
 
@@ -68,6 +69,11 @@ def require_choice(keyword: str, given: object, allowed: Collection[str | None])
             f"{keyword}={show(given)} is not one of {listing(allowed, most=12)}."
             f"{suggestion(given, allowed)}"
         )
+
+
+def require_names(keyword: str, names: Iterable[object]) -> None:
+    if any(pd.api.types.is_scalar(name) and pd.isna(name) for name in names):
+        raise MasteryError(f"One of {keyword}= has a blank for its name. Give it one.")
 
 
 def require_number(keyword: str, given: object) -> float:

@@ -59,6 +59,8 @@ def calibrate(
     Most students get q01 and q03 right, while q02 divides them about evenly.
     """
     require_choice("model", model, ("2pl", "rasch"))
+    if reading.get("parameters") is not None:
+        raise MasteryError("calibrate estimates every item afresh, and takes no parameters=.")
     return record_of(data, reading).stack(lambda exam: _table(exam, model == "rasch"))
 
 
@@ -106,6 +108,9 @@ def _notes(fit: Calibration) -> Notes:
             fitted & ~fit.unbounded & fit.unbounded.any()
         ),
         "nobody was given it beside another item, so it has no estimate": fit.isolated,
+        "some booklets share no item, so they share a scale only if their students are alike": (
+            fitted & (not fit.is_linked)
+        ),
         "the items have nothing in common, so they have no difficulties": fit.flat,
         f"stopped after {MOST_PASSES} passes without converging": fitted & (not fit.converged),
         "the slope is negative: check the key": (fit.items.slopes < 0) & ~fit.flat,

@@ -67,6 +67,11 @@ def curve_of(exam: Exam) -> tuple[Curve, str]:
 
     def make() -> tuple[Curve, str]:
         if exam.item_steps is not None:
+            if exam.item_steps.pulls_both_ways:
+                raise MasteryError(
+                    "So many of the slopes in parameters= are negative that a total does not show "
+                    "a student's ability. Reverse those items' marks and slopes."
+                )
             return Curve.of(exam.item_steps), ""
         require_steps(scale := exam.scale)
         fit, note = _best_calibration(exam)
@@ -82,7 +87,8 @@ def _best_calibration(exam: Exam) -> tuple[Calibration, str]:
     if further >= 2:
         free = calibrated(exam, common_slope=False)
         students = exam.whole.size[0] / exam.counts.count.sum()  # for each unit of weight
-        if free.is_settled and (free.log_likelihood - common.log_likelihood) * students > further:
+        is_better = (free.log_likelihood - common.log_likelihood) * students > further
+        if is_better and free.is_settled and not free.items.pulls_both_ways:
             return free, ""
     return common, _ONE_SLOPE if common.is_settled else _UNSETTLED
 

@@ -4,20 +4,22 @@ Few students share such a score, so a row in memory is a cell of its own, and is
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from pandas_mastery.arrays import Floats, Ints
-from pandas_mastery.errors import MasteryError
+from pandas_mastery.errors import MasteryError, Question, show
 from pandas_mastery.estimators.irt.items import Items
-from pandas_mastery.frames.cells import read_numbers
+from pandas_mastery.frames.cells import blank_cells, read_numbers
 from pandas_mastery.frames.source import Part, Source
 from pandas_mastery.reading import counting
 from pandas_mastery.reading.counting import Counts
 from pandas_mastery.reading.keywords import Keywords
 from pandas_mastery.reading.layout import Layout
+from pandas_mastery.reading.parameters import Parameters
 from pandas_mastery.reading.rules import Rule, refusal
 from pandas_mastery.reading.scale import Scale, stepped_scale
 from pandas_mastery.reading.sheet import Sheet, sheet_of
@@ -26,6 +28,9 @@ from pandas_mastery.reading.total_scale import check_range
 ERROR_RULE = Rule(low=1e-100, slack=0, allows_blanks=False, allows_thousands=True)
 MOST_STEPS = 5000
 _FARTHEST, _FEWEST, _SAMPLED = 15, 8, 1000  # interquartile ranges, and students to find them from
+_LARGEST_ERROR = 5  # interquartile ranges of the scores
+_AT_AN_END = 0.005  # of the range of true scores
+_IF_REAL = [("If they are real", 'rows="all"')]
 
 
 def count(part: Part, layout: Layout) -> Counts:
@@ -91,7 +96,16 @@ def ask_about_codes(source: Source, layout: Layout, counts: Counts) -> None:
             Rule(low, high, slack=0),
             "Some scores are very far from the rest",
             "Blank them if they are codes.",
-            [("If they are real", 'rows="all"')],
+            _IF_REAL,
+        )
+    most = _LARGEST_ERROR * (upper - lower)
+    if layout.errors is not None and 0 < most < counts.totals[1].max():
+        refusal(source, layout, [layout.errors])(
+            np.ones(1, dtype=np.bool_),
+            Rule(high=most, slack=0, allows_thousands=True),
+            "Some standard errors are far wider than the scores",
+            "Blank those students' scores if these are codes.",
+            _IF_REAL,
         )
 
 
@@ -109,6 +123,32 @@ def scale_with_errors(source: Source, keywords: Keywords, layout: Layout, counts
         refuse = refusal(source, layout, layout.positions)
         check_range(low, high, 1e-9, replace(counts, totals=counts.totals[:1]), refuse)
     return Scale(0, math.nan, discrete=False, is_unbounded=True)
+
+
+def items_of_test(source: Source, keywords: Keywords, layout: Layout) -> Items:
+    """The table's rows that have a column of marks beside the score; with none, all its rows."""
+    table = Parameters.of(keywords.parameters, layout.test, source.outline.names)
+    rows = dict(enumerate(table.rows_of(source.outline.headers)))
+    named = [p for p, row in rows.items() if row is not None and p not in layout.positions]
+    if not named or keywords.length == len(table.names):
+        return table.whole_test()
+    has_marks = source.fold(
+        lambda part: [not blank_cells(part.where(layout.test).column(p)).all() for p in named],
+        lambda parts: np.any(parts, axis=0).tolist(),
+    )
+    given = np.unique([rows[p] for p in compress(named, has_marks)])
+    return table.items.take(given) if len(given) else table.whole_test()
+
+
+def ask_about_their_scale(thetas: Floats, items: Items, name: Hashable) -> None:
+    """Abilities on another scale than the items' put most students at an end of the test."""
+    middle, *ends = items.true_scores(np.array([np.median(thetas), -1e9, 1e9]))
+    if len(thetas) >= _FEWEST and np.abs(middle - ends).min() < _AT_AN_END * np.ptp(ends):
+        raise Question(
+            f"By parameters=, half of the abilities in {show(name)} would get every item right, or "
+            "every item wrong. Put them on the parameters' scale, or pass totals as score=.",
+            [("If they are on that scale", 'rows="all"')],
+        )
 
 
 def scale_without_items(
@@ -132,7 +172,7 @@ def scale_without_items(
             f"{scale.step:g}, but",
             "For abilities pass theta= in place of score=, and for scale scores add conversion=.",
         )
-    return scale
+    return replace(scale, from_abilities=layout.is_ability)
 
 
 def _scale_of(items: Items) -> Scale:

@@ -99,6 +99,13 @@ class Conversion:
 
     def with_ends(self, keywords: Keywords) -> Keywords:
         """State the raw scale's ends, which are the table's."""
+        stated = {"min_score": (keywords.min_score or None, 0), "max_score": (keywords.maximum, -1)}
+        for name, (given, end) in stated.items():
+            if given not in (None, self.raw[end], self.scaled[end]):
+                raise MasteryError(
+                    f"{name}={show(given)} contradicts conversion=, which has the scale score "
+                    f"{show(self.scaled[end])} at raw score {show(self.raw[end])}. Leave it out."
+                )
         return replace(keywords, min_score=float(self.raw[0]), max_score=float(self.raw[-1]))
 
     def onto(self, scale: Scale) -> Scale:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Array, Floats
-from pandas_mastery.errors import MasteryError, Question, listing, show
+from pandas_mastery.errors import MasteryError, Question, listing, require_names, show
 from pandas_mastery.estimators.irt.rudner import UnboundedCuts
 from pandas_mastery.estimators.levels import Cuts
 from pandas_mastery.estimators.tally import MOST_ITEMS
@@ -44,7 +44,7 @@ def read_cuts(scale: Scale, cut: CutList, levels: Levels, true_cut: CutList = No
     labels, is_levels = scale.labels, levels is not None
     names: list[object] = ["fail", "pass"]
     if levels is not None:
-        named = _as_mapping(levels)
+        require_names("levels", named := _as_mapping(levels))
         points = _points(
             scale, list(named.values()) if named else _as_list(levels, "levels"), "levels"
         )
@@ -153,6 +153,12 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
                 f'{keyword}={cut} is ambiguous. Pass 1 for one point, or "100%" for all of them.'
             )
         is_share = 0 < number < 1
+        if is_share and scale.from_abilities:
+            raise MasteryError(
+                f"With parameters=, {keyword}= is in raw points, and {show(cut)} may be meant for "
+                f'a theta. For a share, pass "{float(100 * number):g}%". For cuts on theta, pass '
+                "score= and se=."
+            )
     if is_share:
         if math.isnan(scale.high):
             raise MasteryError(
@@ -164,9 +170,8 @@ def _point(scale: Scale, cut: object, keyword: str) -> float:
         number *= Fraction(str(scale.high))
     point = round(float(number), 9)
     if point > round(scale.high, 9) or point < round(scale.low, 9):
-        offer = (
-            f' For a percentage, pass "{point:g}%".' if 0 < point <= 100 and not is_share else ""
-        )
+        may_be_percent = 0 < point <= 100 and not (is_share or scale.low)
+        offer = f' For a percentage, pass "{point:g}%".' if may_be_percent else ""
         ends = (
             f"starts at {scale.low:g}"
             if math.isnan(scale.high)

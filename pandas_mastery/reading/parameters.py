@@ -15,8 +15,10 @@ from pandas_mastery.frames.cells import blank_cells, read_numbers, tidy_text
 from pandas_mastery.reading.keywords import require_length, table_for
 
 _HOW = "It takes a DataFrame with a row per item, and the columns a and b (or b1, b2, ...)."
-# Other programs' parameters. Passing over one would give wrong figures, so these words ask.
-_FOREIGN = re.compile(r"[gu]|d\d*|(a|tau|step|cb|delta)_?\d+|.*(guess|asymp|slip).*|weight|model")
+_READ = re.compile(r"[abcD]|graded|(b|points)\d*")
+# What calibrations and saved files add. Any other number may be a parameter, so it is refused.
+_BESIDE = re.compile(r"n|converged|subtest|index|unnamed: \d+|(.*[ _.])?(se|id)([ _.(].*)?")
+_OTHER_MODEL = re.compile(r"graded.*|grm|gr|nominal.*|nrm|rating.*|g?rsm|4pl")
 _YES, _NO = ("true", "1", "1.0", "yes"), ("false", "0", "0.0", "no")
 
 
@@ -29,8 +31,13 @@ class Parameters:
     is_priced: Mask  # the table says what the item is worth
 
     @classmethod
-    def of(cls, given: object, test: tuple[int, Hashable] | None = None) -> "Parameters":
-        table = _Table(_as_frame(given, test))
+    def of(
+        cls, given: object, test: tuple[int, Hashable] | None = None, names: Sequence[Hashable] = ()
+    ) -> "Parameters":
+        """`test` is the position of a column among the frame's `names`, and one of its labels."""
+        frame = _as_frame(given, test)
+        frame = frame if test is None else _of_test(frame, names[test[0]], test[1])
+        table = _Table(_by_item(frame))
         places = table.difficulties()
         has, is_fixed = ~np.isnan(places), np.isinf(places[:, 0])
         table.require(has[:, 0] & (has[:, :-1] >= has[:, 1:]).all(axis=1), "a blank b")
@@ -89,9 +96,26 @@ def _as_frame(given: object, test: tuple[int, Hashable] | None) -> pd.DataFrame:
     table = table_for(given, test, "parameters")
     if not isinstance(table, pd.DataFrame) or not len(table):
         raise MasteryError(f"parameters= has no items. {_HOW}")
-    if table.index.nlevels > 1:  # as `calibrate` gives it with test= or subtests=
+    return table
+
+
+def _of_test(table: pd.DataFrame, column: Hashable, label: Hashable) -> pd.DataFrame:
+    """One test's rows, if a column or the outer index says which test each belongs to."""
+    if column in table.columns:
+        tests, table = pd.Index(table[column]), table.drop(columns=column)
+    elif table.index.nlevels > 1 and table.index.names[0] != "subtest":
         tests = table.index.get_level_values(0)
-        table = table[tests == test[1]] if test is not None and test[1] in tests else table
+    else:
+        return table
+    if label not in tests:
+        raise MasteryError(
+            f"parameters= has no rows for this test. It has {listing(tests.unique())}."
+        )
+    return table.loc[np.asarray(tests == label)]
+
+
+def _by_item(table: pd.DataFrame) -> pd.DataFrame:
+    if table.index.nlevels > 1:  # as `calibrate` gives it with test= or subtests=
         return table.set_axis(table.index.get_level_values(-1))
     named = [name for name in table.columns if tidy_text(name) == "item"]
     return table.set_index(named[0]) if named and table.index.name != "item" else table
@@ -105,7 +129,7 @@ class _Table:
         # Only D's case matters: other programs call an intercept d.
         headers = ["D" if str(name).strip() == "D" else tidy_text(name) for name in frame.columns]
         self._columns = {name: frame.iloc[:, place] for place, name in enumerate(headers)}
-        if foreign := [name for name in headers if _FOREIGN.fullmatch(name)]:
+        if foreign := [name for name in headers if self._may_matter(name)]:
             raise MasteryError(
                 f"parameters= has {listing(foreign)}, which would be ignored. Rewrite it in terms "
                 "of a, b (or b1, b2, ...), c, D, points and graded, or drop it."
@@ -113,6 +137,17 @@ class _Table:
         if "a" not in headers or not {"b", "b1"} & set(headers) or not frame.columns.is_unique:
             raise MasteryError(f"parameters= has the columns {listing(frame.columns)}. {_HOW}")
         self.require(~frame.index.duplicated(), "a second row")
+
+    def _may_matter(self, name: str) -> bool:
+        """Whether a column that is not read holds numbers, or names a model that is not assumed."""
+        if _READ.fullmatch(name) or _BESIDE.fullmatch(name):
+            return False
+        cells = self._columns[name].to_numpy()
+        numbers = read_numbers(cells, thousands=False)
+        if np.isfinite(numbers.values).sum() > numbers.unreadable.sum():
+            return True
+        is_other = any(_OTHER_MODEL.fullmatch(tidy_text(cell)) for cell in cells)
+        return is_other and "graded" not in self._columns
 
     def require(self, holds: Mask, fault: str) -> None:
         if not holds.all():

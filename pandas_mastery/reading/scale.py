@@ -24,6 +24,7 @@ class Scale:
     labels: DecisionLabels | None = None
     reported: Floats | None = None  # each step's scale score. The fields above stay raw.
     is_unbounded: bool = False  # a step is a point, and scores may fall on either side of `low`
+    from_abilities: bool = False  # so a fraction as a cut may be meant for a theta
 
     @property
     def top(self) -> float:

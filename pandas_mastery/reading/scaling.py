@@ -37,12 +37,14 @@ def on_its_scale(
         scale = _find_scale(source, keywords, layout, counts)
     elif layout.itemised:
         names = layout.titles(headers, layout.forms[0])
-        given = Parameters.of(keywords.parameters, layout.test)
+        given = Parameters.of(keywords.parameters, layout.test, source.outline.names)
         items = given.of_items(names, layout.points[: len(names)])
         scale = with_steps_for(_find_scale(source, keywords, layout, counts), items)
     else:
-        items = Parameters.of(keywords.parameters, layout.test).whole_test()
+        items = abilities.items_of_test(source, keywords, layout)
         scale = abilities.scale_without_items(source, keywords, layout, counts, items)
+        if layout.is_ability and keywords.rows is None:
+            abilities.ask_about_their_scale(counts.totals[0], items, name)
     if table is None:
         is_bare = not (layout.itemised or scale.right_wrong or keywords.reliability is None)
         if is_bare and keywords.conversion is None:

@@ -61,7 +61,7 @@ def _points_of_parameters(
     places = [place for place, p in enumerate(layout.forms[0]) if points[p] != 0]
     first = [layout.forms[0][place] for place in places]
     stated = np.array([points[p] for p in first])
-    table = Parameters.of(keywords.parameters, layout.test)
+    table = Parameters.of(keywords.parameters, layout.test, sample.names)
     tops = table.of_items(layout.titles(sample.headers, first), stated).marks[:, -1]
     worths = np.where(np.isnan(stated), tops, stated).tolist()
     return {f[place]: w for f in layout.forms for place, w in zip(places, worths, strict=True)}

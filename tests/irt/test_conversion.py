@@ -152,3 +152,8 @@ def test_fitted_scores_has_a_row_for_each_scale_score():
     found = ITEMS.mastery.fitted_scores(conversion=COARSE).set_index("score")
     assert found["observed"].to_dict() == RAW.map(COARSE).value_counts().to_dict()
     np.testing.assert_allclose(found["fitted"], found["observed"], rtol=0.15)
+
+
+def test_a_maximum_that_the_table_contradicts_is_refused():
+    with pytest.raises(pm.MasteryError, match="max_score=500 contradicts conversion="):
+        RAW.map(TABLE).mastery.read(conversion=TABLE, reliability=0.9, max_score=500)

@@ -224,3 +224,9 @@ def test_a_population_has_no_students():
         planned.classify(18)
     with pytest.raises(pm.MasteryError, match="no sample"):
         planned.summary(18, confidence=0.9)
+
+
+def test_a_code_among_the_errors_asks():
+    coded = SCORES.assign(se=SCORES["se"].mask(SCORES.index == 3, 999))
+    with pytest.raises(pm.MasteryError, match="999 in row 3"):
+        coded.mastery.summary(**MODELS["rudner"])

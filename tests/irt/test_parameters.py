@@ -74,6 +74,7 @@ def test_each_test_and_subtest_gets_its_own_rows():
         PARAMETERS.assign(a=PARAMETERS["a"] / 100, b=500 + 100 * PARAMETERS["b"]),
         PARAMETERS.map(lambda x: f"{x:.9f}".replace(".", ",")),
         PARAMETERS.to_dict(),
+        PARAMETERS.assign(se_a=0.1, b_SE=0.2, model="2PL"),
     ],
 )
 def test_tables_as_users_write_them(table):
@@ -103,6 +104,9 @@ def changed(**cells):
         (changed(b=None, b1=1, b2=0, graded=True), "out of order for 'q5'"),
         (changed(b1=1, b2=2), "both a b and numbered steps for 'q5'"),
         (changed(g=0.2), "'g', which would be ignored"),
+        (changed(F1=-1), "'f1', which would be ignored"),
+        (changed(itemtype="Graded"), "'itemtype', which would be ignored"),
+        (PARAMETERS.assign(a=np.resize([1, 1, -1], 12)), "Reverse those items"),
         (PARAMETERS[["b"]], "the columns a and b"),
         ([1, 2], "DataFrame"),
     ],
@@ -115,6 +119,8 @@ def test_a_faulty_table_names_its_rows(table, message):
 def test_what_cannot_be_calibrated_is_refused():
     with pytest.raises(pm.MasteryError, match="at least 3 items"):
         ITEMS.mastery.calibrate(items=["q1", "q2"])
+    with pytest.raises(pm.MasteryError, match="no parameters="):
+        ITEMS.mastery.calibrate(parameters=PARAMETERS)
     with pytest.raises(pm.MasteryError, match="no by="):
         ITEMS.mastery.calibrate(by=ITEMS.index % 2)
     with pytest.raises(pm.MasteryError, match="marks on each item"):
@@ -129,3 +135,46 @@ def test_a_canvas_quiz_is_calibrated_by_its_questions():
         quiz.mastery.summary(4, **k) for k in ({"parameters": table}, {"method": "lee"})
     )
     np.testing.assert_allclose(given[FIGURES], fitted[FIGURES], atol=1e-6)
+
+
+@pytest.mark.parametrize("column", ["theta", "score"])
+def test_item_columns_pick_a_test_from_a_bank(column):
+    frame = ITEMS.iloc[:, :8].pipe(lambda f: f.assign(theta=THETAS, score=f.sum(axis=1)))
+    found, expected = (
+        frame.mastery.summary(5, parameters=table, **{column: column})
+        for table in (PARAMETERS, PARAMETERS[:8])
+    )
+    pd.testing.assert_frame_equal(found, expected)
+
+
+def test_each_test_gets_only_its_own_rows():
+    frame = pd.DataFrame({"theta": THETAS, "form": np.resize(["A", "B"], 4000)})
+    nested = pd.concat({"A": PARAMETERS[:5], "B": PARAMETERS[5:]}, names=["form", "item"])
+    for table in nested, nested.reset_index():
+        found = frame.mastery.summary(3, theta="theta", test="form", parameters=table)
+        assert found["max_score"].tolist() == [5, 7]
+        with pytest.raises(pm.MasteryError, match="no rows for this test"):
+            frame.replace("B", "C").mastery.read(theta="theta", test="form", parameters=table)
+
+
+def test_booklets_that_share_no_item_are_noted():
+    apart = ITEMS.mask((np.arange(4000) < 2000)[:, None] == (np.arange(12) < 6))
+    assert apart.mastery.calibrate(missing="not-given")["note"].str.contains("share no item").all()
+    apart.iloc[-1, -1] = 1
+    linked = dd.from_pandas(apart, npartitions=3).mastery.calibrate(missing="not-given")
+    assert (linked["note"] == "").all()
+
+
+def test_slopes_fitted_to_coin_flips_hide_no_error():
+    flips = pd.DataFrame(np.random.default_rng(5).integers(2, size=(200, 20))).add_prefix("q")
+    sem = flips.mastery.summary(12, method="lee")["sem"].item()
+    assert sem == pytest.approx(np.sqrt(20 / 4), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("thetas", "cut", "message"),
+    [(500 + 50 * THETAS, 7, "parameters' scale"), (THETAS, 0.5, 'For a share, pass "50%"')],
+)
+def test_abilities_and_points_are_not_mixed_up(thetas, cut, message):
+    with pytest.raises(pm.MasteryError, match=message):
+        pd.DataFrame({"t": thetas}).mastery.summary(cut, theta="t", parameters=PARAMETERS)

@@ -38,6 +38,7 @@ class Calibration:
     constant: Mask  # one mark, or none: there is nothing to fit
     unbounded: Mask  # the slope in `items` is where it was stopped, and is no estimate
     isolated: Mask  # never given beside another item, so any slope would fit
+    is_linked: bool  # shared students join all the items that vary
     flat: Mask  # a slope of 0 as far as can be told, so no ability is the item's difficulty
 
     @property
@@ -79,5 +80,6 @@ def calibrate(fold: Fold, common_slope: bool, most_passes: int = MOST_PASSES) ->
         constant=~varies,
         unbounded=steepness > STEEPEST,
         isolated=varies & ~counted.accompanied & (not common_slope),
+        is_linked=np.ptp(counted.linked[varies & counted.accompanied]) == 0,
         flat=varies & (steepness < _FLAT) & common_slope,
     )

@@ -10,6 +10,7 @@ from pandas_mastery.arrays import Floats, Ints, Mask
 # A logit whose chance is exactly 0 or 1, but which can still be added to others.
 _CERTAIN = 1e4
 _BLOCK_CELLS = 100_000
+_MOST_OPPOSED = 0.25
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,12 @@ class Items:
         """A floor under the standard error of ability, and so under the width of any curve."""
         most_information = float(((self.slopes * self.steps) ** 2).sum()) / 4
         return most_information**-0.5 if most_information > 0 else 1.0
+
+    @property
+    def pulls_both_ways(self) -> bool:
+        """Whether so many slopes oppose the rest that a total no longer stands for an ability."""
+        pulls = self.slopes * (self.marks[:, -1] - self.marks[:, 0])
+        return bool(abs(pulls.sum()) < (1 - 2 * _MOST_OPPOSED) * np.abs(pulls).sum())
 
     def chances(self, abilities: Floats) -> Floats:
         """The chance of each mark: (item, category, ability)."""

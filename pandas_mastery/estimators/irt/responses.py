@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
+import scipy
 
 from pandas_mastery.arrays import Array, Floats, Ints, Mask
 
@@ -58,10 +59,15 @@ class TooManyMarks(ValueError):
 class MarkCounts(NamedTuple):
     values: Floats  # every mark that any item may have, rising
     counts: Floats  # (item, value), weighted
-    accompanied: Mask  # (item,): given to someone who had another item too
+    linked: Ints  # (item,): the first of the items that students link it to, directly or not
     most_given: int  # to one student
     rows: int
     weight: float
+
+    @property
+    def accompanied(self) -> Mask:
+        """The items that were given to someone who had another item too."""
+        return np.asarray(np.bincount(self.linked)[self.linked] > 1)
 
 
 def count_marks(responses: Responses) -> MarkCounts:
@@ -71,12 +77,13 @@ def count_marks(responses: Responses) -> MarkCounts:
 def _count_block(block: Responses) -> MarkCounts:
     marks, weights = block.marks, block.weights
     n_items, rows = marks.shape
-    accompanied, most_given = np.full(n_items, n_items > 1), n_items
+    linked, most_given = np.zeros(n_items, dtype=np.intp), n_items
     cell_weights: Array | None = None if weights is None else np.broadcast_to(weights, marks.shape)
     if block.blank is not None:
         given = ~block.blank if weights is None else ~block.blank & (weights > 0)
-        had = given.sum(axis=0)
-        accompanied, most_given = (given & (had > 1)).any(axis=1), int(had.max(initial=0))
+        item, row = given.nonzero()
+        linked = _linked(item, given.argmax(axis=0)[row], n_items)
+        most_given = int(given.sum(axis=0).max(initial=0))
         marks = np.where(given, marks, marks.dtype.type(0))
         cell_weights = given if weights is None else given * weights
     if marks.dtype == np.uint8:
@@ -91,7 +98,7 @@ def _count_block(block: Responses) -> MarkCounts:
     return MarkCounts(
         values.astype(np.float64),
         counts.reshape(n_items, len(values)).astype(np.float64),
-        accompanied,
+        linked,
         most_given,
         rows,
         rows if weights is None else float(weights.sum()),
@@ -105,14 +112,22 @@ def add_counts(parts: list[MarkCounts]) -> MarkCounts:
     counts = np.zeros((len(parts[0].counts), len(values)))
     for part in parts:
         counts[:, values.searchsorted(part.values)] += part.counts
+    links = np.concatenate([part.linked for part in parts])
     return MarkCounts(
         values,
         counts,
-        np.logical_or.reduce([part.accompanied for part in parts]),
+        _linked(np.arange(len(links)) % len(counts), links, len(counts)),
         max(part.most_given for part in parts),
         sum(part.rows for part in parts),
         sum(part.weight for part in parts),
     )
+
+
+def _linked(items: Ints, others: Ints, n_items: int) -> Ints:
+    """Each item's lowest among those that these pairs join it to."""
+    graph = scipy.sparse.coo_array((np.ones(len(items)), (items, others)), (n_items, n_items))
+    labels = scipy.sparse.csgraph.connected_components(graph, directed=False)[1]
+    return np.asarray(np.unique(labels, return_index=True)[1][labels])
 
 
 def _refuse_many(distinct: Ints) -> None:

@@ -110,7 +110,7 @@ def _unnamed_forms(
     likely = finding.readings[0] if finding.readings else []
     priced = named.points_by_column(sample.headers, keywords.points)
     if priced is None and keywords.parameters is not None:
-        rows = Parameters.of(keywords.parameters, layout.test).rows_of(sample.headers)
+        rows = Parameters.of(keywords.parameters, layout.test, sample.names).rows_of(sample.headers)
         priced = {p: 0 for p in rest if rows[p] is not None} or None
     if priced is not None:  # which names the items, and will be refused if it lacks one
         return replace(layout, forms=[sorted({*likely, *priced} - sample.unused)]), None

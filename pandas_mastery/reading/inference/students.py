@@ -90,6 +90,8 @@ def _check_frequencies(sample: Sample, layout: Layout, others: list[int], is_pro
         return
     labels = [p for p in others if p not in varied] if is_called_a_count(counts[0]) else []
     marks = sample.values(layout.positions)
+    if np.isnan(marks).all():
+        return
     possible: float = math.prod(len(np.unique(column)) for column in marks[:40])
     possible = np.nanmax(marks) - np.nanmin(marks) + 1 if len(marks) == 1 else possible
     is_full = 2 * marks.shape[1] >= possible * sample.part.groups.count
