@@ -44,7 +44,8 @@ def report(
         The page's heading.
     students : bool, label or list, default False
         List single students, by the names that were recognised or by these columns. By default
-        the page names nobody, and leaves out groups of under 5, whose figures would give them away.
+        the page names nobody, and leaves out groups and tests of under 5 students, whose figures
+        would give them away.
     rule : str, int or dict, optional
         Lead with the one decision that is made of the subtests, as in `summary`.
     retakes : int, default 0

@@ -55,6 +55,9 @@ def decided(record: Record, exam: Exam, rule: PassRule) -> Exam | Quota:
     if not subtests:
         raise MasteryError("rule= makes one decision of several subtests, so it needs subtests=.")
     if isinstance(rule, Mapping | pd.Series):
+        if isinstance(rule, pd.Series) and rule.index.has_duplicates:
+            twice = listing(rule.index[rule.index.duplicated()].unique())
+            raise MasteryError(f"rule= has several weights for {twice}. Give each subtest one.")
         weights = _weights(record, exam, dict(rule.items()))
         _require_items({name: subtests[name] for name in weights})
         return weighted(exam, weights)

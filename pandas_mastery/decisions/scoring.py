@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,6 +12,7 @@ from pandas_mastery.arrays import Array, Floats, Ints
 from pandas_mastery.errors import MasteryError, Question, listing, require_flag, show
 from pandas_mastery.frames.cells import (
     ABSENCES,
+    Cells,
     cells_among,
     distinct_cells,
     holds_text,
@@ -47,7 +48,8 @@ def score(
         Answers, with a row per student.
     key : dict, Series, str or list
         The right answers: by column (``{"q1": "B", "q2": ["A", "C"]}``), or in the order of the
-        items (``"BDAC"``, ``"B D A|C"``). A list, or ``|`` in text, allows several answers.
+        items (``"BDAC"``, ``"B D A|C"``). A list, or ``|`` in text, allows several answers. So
+        does ``/`` between letters, unless the students' answers have slashes too.
     items : list or regex, optional
         The columns that a key in order refers to, where they cannot be recognised.
     strict : bool, default True
@@ -136,7 +138,7 @@ def _refuse_unused_answers(
             )
 
 
-def _given(answers: "pd.Series[Any]") -> set[str]:
+def _given(answers: Cells) -> set[str]:
     return {_plain(cell) for cell in distinct_cells(answers)[1] if not _is_unanswered(cell)}
 
 
@@ -181,24 +183,32 @@ def _read_key(sample: Sample, key: object, items: Columns | None) -> dict[int, s
         )
     if not positions:
         raise MasteryError("The key is empty.")
-    return {p: _allowed(names[p], answer) for p, answer in zip(positions, answers, strict=True)}
+    return {p: _allowed(sample, p, answer) for p, answer in zip(positions, answers, strict=True)}
 
 
 def _split(key: str) -> list[Any]:
     return [answer for answer in re.split(r"\s*[,;]\s*|\s+", key.strip()) if answer]
 
 
-def _allowed(name: Hashable, answer: object) -> set[str]:
+def _allowed(sample: Sample, position: int, answer: object) -> set[str]:
     several = isinstance(answer, Iterable) and not isinstance(answer, str | bytes)
     answers = list(answer) if several else [answer]  # type: ignore[call-overload]
-    if isinstance(answer, str) and (
-        "|" in answer or re.fullmatch(r"\s*[^\W\d](\s*/\s*[^\W\d])+\s*", answer)
-    ):
-        answers += re.split(r"\|" if "|" in answer else "/", answer)
+    if isinstance(answer, str):
+        answers += _alternatives(answer, sample.part.column(position))
     allowed = {_plain(one) for one in answers if not (pd.api.types.is_scalar(one) and pd.isna(one))}
     if not allowed - {""}:
+        name = sample.headers[position]
         raise MasteryError(f"The key has no answer for {show(name)}. Add one, or leave it out.")
     return allowed - {""}
+
+
+def _alternatives(answer: str, given: Cells) -> list[str]:
+    """Split "A|C" and "A/C", but not "|x|", nor "m/s" where students write slashes."""
+    if "|" in answer:
+        parts = answer.split("|")
+        return parts if all(map(str.strip, parts)) else []
+    is_letters = re.fullmatch(r"\s*[^\W\d](\s*/\s*[^\W\d])+\s*", answer)
+    return answer.split("/") if is_letters and "/" not in "".join(_given(given)) else []
 
 
 def _plain(answer: object) -> str:

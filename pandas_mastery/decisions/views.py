@@ -1,39 +1,18 @@
 """Other ways to look at a frame that has been read: all groups as one, or a single test."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import fields, replace
-from functools import partial
+from collections.abc import Hashable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pandas_mastery.errors import MasteryError, listing, literal, show, suggestion
 from pandas_mastery.estimators.tally import Tally
-from pandas_mastery.frames.groups import Groups
-from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.record import Record
-from pandas_mastery.reading.sheet import Sheet
 
 # A view lives as long as its exam, so that its fits are found again.
 _UNGROUPED: "WeakKeyDictionary[Exam, Exam]" = WeakKeyDictionary()
-
-
-class _Ungrouped(Exam):
-    """An exam whose rows still have groups, which its counts have lost."""
-
-    @property
-    def groups(self) -> Groups:
-        return Groups(self.counts.group)
-
-    @property
-    def sheet_of(self) -> Callable[[Part], Sheet]:
-        return partial(_in_one_group, super().sheet_of)
-
-
-def _in_one_group(read: Callable[[Part], Sheet], part: Part) -> Sheet:
-    sheet = read(part)
-    return replace(sheet, groups=Groups(np.minimum(sheet.groups.codes, 0)))
 
 
 def overall(record: Record) -> Record:
@@ -45,14 +24,17 @@ def _ungrouped(exam: Exam) -> Exam:
     if exam.counts.keys is None:
         return exam
     if exam not in _UNGROUPED:
-        own = {field.name: getattr(exam, field.name) for field in fields(exam)}
-        own["counts"] = exam.counts.as_one_group()
-        own["subtests"] = {name: _ungrouped(each) for name, each in exam.subtests.items()}
-        tally = exam.whole
+        tally, keywords = exam.whole, exam.keywords
         if exam.tally.stated_for == "group" and not tally.stated_for:
             tally = _with_groups_errors(exam)
-            own["keywords"] = replace(exam.keywords, reliability=float(tally.reliability[0]))
-        _UNGROUPED[exam] = _Ungrouped(**own)
+            keywords = replace(keywords, reliability=float(tally.reliability[0]))
+        _UNGROUPED[exam] = replace(
+            exam,
+            keywords=keywords,
+            counts=exam.counts.as_one_group(),
+            subtests={name: _ungrouped(each) for name, each in exam.subtests.items()},
+            ignores_groups=True,
+        )
         vars(_UNGROUPED[exam])["tally"] = tally
     return _UNGROUPED[exam]
 

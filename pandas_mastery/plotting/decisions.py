@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from itertools import cycle
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 import numpy as np
 import pandas as pd
@@ -44,7 +44,10 @@ _MOST_WRITTEN = 12  # levels, past which a table's shares would not fit its cell
 def one_test(data: Readable, only: Hashable, reading: UngroupedReading) -> Record:
     """Read the data, unless that has been done, and take all the students of one test."""
     require_one(data)
-    return views.only(views.overall(record_of(data, Reading(by=None, **reading))), only)
+    keywords: dict[str, Any] = {**reading}
+    if keywords.pop("by", None) is not None:
+        raise MasteryError("This plot is of all the students. Leave by= out, or use plot.groups.")
+    return views.only(views.overall(record_of(data, cast("Reading", keywords))), only)
 
 
 @public

@@ -46,6 +46,7 @@ class Exam:
     population: Population | None = None  # where the rows are no students, and only outline it
     conversion_undone: Conversion | None = None  # where the frame holds scale scores
     hides_raw_scores: bool = False  # `counts` shares a scale score equally among its raw ones
+    ignores_groups: bool = False  # the rows have groups, which `counts` has merged
 
     @cached_property
     def tally(self) -> Tally:
@@ -150,7 +151,8 @@ class Exam:
 
     @property
     def groups(self) -> Groups:
-        return Groups(self.counts.group, self.counts.keys, self.source.outline.groups.as_index)
+        as_index = self.ignores_groups or self.source.outline.groups.as_index
+        return Groups(self.counts.group, self.counts.keys, as_index)
 
     def cut_scores(
         self, cut: CutList, levels: Levels = None, true_cut: CutList = None

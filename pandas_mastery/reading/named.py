@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pandas_mastery.errors import MasteryError, listing, require_number, show
+from pandas_mastery.errors import MasteryError, listing, require_names, require_number, show
 from pandas_mastery.frames.cells import blank_cells
 from pandas_mastery.frames.columns import find_column, find_columns, matching
 from pandas_mastery.frames.source import Part
@@ -124,6 +124,7 @@ def subtest_of_columns(
             f"subtests= takes 1 to {MOST_SUBTESTS} subtests, as a dict from name to items or a "
             f"Series from item to name, not {show(subtests)}."
         )
+    require_names("subtests", members)
     found: dict[int, Hashable] = {}
     for name, items in members.items():
         for position in find_columns(names, items, "subtests", exclude):

@@ -15,6 +15,7 @@ from pandas_mastery.reading import added_rows
 from pandas_mastery.reading.layout import Layout
 from pandas_mastery.reading.marks import Marks, read_marks
 
+_NO_WEIGHT = 1e-150  # stands for 0, since such a student still has a score
 _MOST_NAMED = 200
 # An export rounds its total and each item's points separately, to two decimals.
 ROUNDING = 0.005
@@ -127,7 +128,7 @@ def _read(part: Part, layout: Layout) -> Sheet:
         present,
         part.groups,
         counts=_amounts(part, layout.counts),
-        weights=_amounts(part, layout.weights, least=1e-60),  # a student of no weight has a score
+        weights=_amounts(part, layout.weights, least=_NO_WEIGHT),
         graded=None if layout.total is None else grades.values,
         is_pool=layout.missing == "not-given",
         # Among students who have names, a row with nothing at all in it is nobody.

@@ -27,6 +27,7 @@ Row: TypeAlias = dict[str, Any]
 
 TARGET = 0.9  # the consistency for which a longer test is worked out
 MOST_LISTED = 2000  # rows of students or groups
+SEED = 0  # so that the same data give the same page
 _RETITLED = {"Other columns": "Not scored", "Export": "Exported from"}
 
 
@@ -63,7 +64,9 @@ class Brief:
 
     @property
     def lists_students(self) -> bool:
-        return not (self.students is None or self.students is False or self.students is np.False_)
+        if isinstance(self.students, bool | np.bool_ | list):
+            return bool(self.students)
+        return self.students is not None
 
 
 def rows_of(table: pd.DataFrame) -> list[Row]:
@@ -97,7 +100,7 @@ class Findings:
         self.retaken = self._summary(retakes=brief.retakes) if brief.retakes != 0 else []
 
     def _summary(self, **asked: Any) -> list[Row]:
-        table = decisions.summary(self.everyone, **self.brief.decision | asked)
+        table = decisions.summary(self.everyone, rng=SEED, **self.brief.decision | asked)
         return rows_of(table.assign(name=self._subtest_names(table)))
 
     def _subtest_names(self, table: pd.DataFrame) -> list[str]:

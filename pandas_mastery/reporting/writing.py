@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from pandas_mastery import __version__
 from pandas_mastery.decisions.outcomes import DOUBT
-from pandas_mastery.errors import MasteryError, require_number, show
+from pandas_mastery.errors import MasteryError, require_flag, require_number, show
+from pandas_mastery.reading.exam import Exam
 from pandas_mastery.reading.record import Record
 from pandas_mastery.reporting import wording
 from pandas_mastery.reporting.findings import MOST_LISTED, Brief
@@ -31,12 +32,15 @@ def write(record: Record, brief: Brief, title: str | None) -> Report:
             f"A report has a part for each test, up to {_MOST_TESTS}, and there are "
             f"{len(record.exams):,}. Report on some of them, or use summary()."
         )
-    tests = [Part(exam, brief) for exam in record.exams]
+    if brief.pool is not None:
+        require_flag("pool", brief.pool)
+    tests = [Part(exam, brief) for exam in _can_be_shown(record.exams, brief)]
     heading = title or "How far can these test results be trusted?"
     methods = dict.fromkeys(row["method"] for test in tests for row in test.rows)
     body = template.render(
         title=heading,
         tests=tests,
+        n_hidden_tests=len(record.exams) - len(tests),
         brief=brief,
         doubt=DOUBT,
         most_listed=MOST_LISTED,
@@ -47,6 +51,18 @@ def write(record: Record, brief: Brief, title: str | None) -> Report:
     )
     page = _templates().get_template("page.html").render(title=heading, body=body)
     return Report(heading, body, page)
+
+
+def _can_be_shown(exams: list[Exam], brief: Brief) -> list[Exam]:
+    """A test's name can point to its few students, as a group's does."""
+    if brief.lists_students or not exams[0].labels:
+        return exams
+    if shown := [exam for exam in exams if exam.head_count.sum() >= SMALLEST_SHOWN]:
+        return shown
+    raise MasteryError(
+        f"Every test has under {SMALLEST_SHOWN} students, whose results the page would give away. "
+        "To show them all the same, pass students=True."
+    )
 
 
 @cache

@@ -90,3 +90,15 @@ def test_a_row_of_points_is_kept_and_says_what_a_right_answer_earns():
     assert scored["q2"].tolist() == [2, 2, 2, 0, 2, 0, 0]
     row = scored.mastery.summary("75%").iloc[0]
     assert (row["n"], row["max_score"], row["pass_rate"]) == (6, 4, pytest.approx(1 / 3))
+
+
+@pytest.mark.parametrize(
+    ("key", "answers", "marks"),
+    [
+        ("m/s", ["m/s", "m", "s"], [1, 0, 0]),
+        ("|x|", ["|x|", "x", "-x"], [1, 0, 0]),
+        ("A/C", ["A", "C", "B"], [1, 1, 0]),
+    ],
+)
+def test_a_separator_may_be_part_of_the_answer(key, answers, marks):
+    assert pd.DataFrame({"q1": answers}).mastery.score({"q1": key})["q1"].tolist() == marks

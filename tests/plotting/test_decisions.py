@@ -154,3 +154,8 @@ def test_groups_under_a_rule_with_retakes(district):
     ax = district.mastery.plot.groups(4, index="accuracy", **asked)
     expected = district.mastery.accuracy(4, **asked)["accuracy"]
     np.testing.assert_allclose(ax.lines[0].get_xdata(), expected)
+
+
+def test_a_plot_of_all_the_students_refuses_groups(district):
+    with pytest.raises(pm.MasteryError, match="Leave by= out"):
+        district.mastery.plot.cuts(8, by="classroom")

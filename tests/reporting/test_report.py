@@ -122,7 +122,10 @@ def test_small_groups_are_counted_and_not_shown(district):
     frame = district.iloc[:93]
     page = Page(frame.mastery.report(8, by="classroom"))
     assert "Room 4" not in page.text
-    assert "1 group with 3 students" in page.text
+    # With one hidden, its results would be the overall ones less the rest.
+    assert "2 groups with 33 students" in page.text
+    pair = frame.assign(classroom=[*frame["classroom"][:87], *"xxxyyy"])
+    assert "2 groups with 6 students" in Page(pair.mastery.report(8, by="classroom")).text
     assert Page(frame.mastery.report(8, by="classroom", students=True)).row("Room 4 a")[0] == "3"
 
 
@@ -251,3 +254,25 @@ def test_a_missing_extra_says_how_to_install_it(district, monkeypatch):
 def test_refusals(named, asked, message):
     with pytest.raises(pm.MasteryError, match=message):
         named.mastery.report(**asked)
+
+
+def test_a_test_of_a_few_students_is_not_shown(named):
+    frame = named.assign(sitting=["makeup"] + ["main"] * 119)
+    text = Page(frame.mastery.report(8, test="sitting")).text
+    assert "makeup" not in text
+    assert "leaves out 1 test" in text
+    with pytest.raises(pm.MasteryError, match="students=True"):
+        named.head(6).mastery.report(1, items="^q", test="name")
+
+
+def test_no_naming_columns_name_nobody(named):
+    assert "Pupil" not in Page(named.set_index("name").mastery.report(8, students=[])).text
+
+
+@pytest.mark.parametrize("rule", ["all", "total", {"early": 1, "late": 2}], ids=str)
+def test_groups_change_nothing_that_is_said_of_all_the_students(district, rule):
+    asked = {"subtests": {"early": "^q0[1-6]", "late": "^q(0[7-9]|1)"}, "rule": rule}
+    plain, grouped = (
+        Page(district.mastery.report("60%", by=by, **asked)).text for by in (None, "classroom")
+    )
+    assert grouped.partition("By classroom")[0] == plain.partition("For a technical")[0]

@@ -65,7 +65,9 @@ def test_dask(frame, rule):
     dd = pytest.importorskip("dask.dataframe")
     import pandas_mastery.dask  # noqa: F401
 
-    frame = frame.assign(again=np.resize([0, 1, np.nan], len(frame)))
+    frame = frame.assign(
+        again=np.resize([0, 1 if isinstance(rule, dict) else 3, np.nan], len(frame))
+    )
     lazy, eager = (read(rows, frame, by="group") for rows in (dd.from_pandas(frame, 4), frame))
     found, expected = (each.summary("60%", rule=rule, retakes=1) for each in (lazy, eager))
     np.testing.assert_allclose(found[FIGURES], expected[FIGURES], atol=1e-12)
@@ -119,3 +121,33 @@ def test_bad_frames_are_refused(frame, reading, message):
     odd = frame.assign(negative=frame.index - 1, blank=frame.index.where(frame.index > 0))
     with pytest.raises(pm.MasteryError, match=message):
         odd.mastery.summary("60%", **reading)
+
+
+@pytest.mark.parametrize("kind", [bool, int])
+def test_flags_are_no_retest_scores(district, kind):
+    flagged = district.assign(again=(district["total"] == 7).astype(kind))
+    with pytest.raises(pm.MasteryError, match="holds flags"):
+        flagged.mastery.classify(8, items="^q", retest="again")
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"subtests": {"s0": "^s0_", np.nan: "^s1_"}}, "blank for its name"),
+        ({"subtests": SUBTESTS, "levels": {None: 2, "high": 3}}, "blank for its name"),
+        ({"subtests": SUBTESTS, "rule": pd.Series(1, [*SUBTESTS, "s0"])}, "several weights"),
+    ],
+)
+def test_blank_and_repeated_names_are_refused(frame, asked, message):
+    with pytest.raises(pm.MasteryError, match=message):
+        frame.mastery.classify(
+            None if "levels" in asked else "60%", points=frame.attrs["points"], **asked
+        )
+
+
+def test_tiny_weights_keep_their_ratios(district):
+    found, expected = (
+        district.assign(w=district["student"] * unit).mastery.summary(8, sample_weight="w")
+        for unit in (1e-100, 1)
+    )
+    np.testing.assert_allclose(found[FIGURES], expected[FIGURES])

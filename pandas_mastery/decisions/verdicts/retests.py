@@ -5,6 +5,7 @@ from functools import partial
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from pandas_mastery.arrays import Floats
 from pandas_mastery.errors import MasteryError, show
@@ -18,6 +19,9 @@ from pandas_mastery.reading.scale import Scale
 from pandas_mastery.reading.sheet import ROUNDING, sheet_of
 
 Retest: TypeAlias = Hashable | Mapping[Hashable, Hashable]
+
+# So many students do not all score 0 or 1 on a test out of this many points.
+_FLAGGED, _LONG_TEST = 10, 8
 
 
 def retest_names(retest: Retest) -> list[Hashable]:
@@ -45,9 +49,14 @@ def retest_column(exam: Exam, name: Hashable) -> int | None:
         )
     step, slack = (scale.step, ROUNDING * scale.step * scale.top) if scale.right_wrong else (0, 0)
     rule = Rule(scale.low, scale.high, step, 1e-6 + min(slack, step / 4))
-    has_bad_cells, out_of = source.fold(
-        partial(_screen, exam.layout, position, rule), lambda parts: np.fmax.reduce(parts)
+    has_bad_cells, out_of, highest, is_flag, n_retested = source.fold(
+        partial(_screen, exam.layout, position, rule), _add_screens
     )
+    if is_flag or (highest == 1 and n_retested >= _FLAGGED and scale.high >= _LONG_TEST):
+        raise MasteryError(
+            f"retest={show(name)} holds flags, and not scores out of {scale.high:g}. Name the "
+            "column of second scores, which is blank for those who were not retested."
+        )
     if abs(out_of - scale.high) > 1e-6:
         raise MasteryError(
             f"retest={show(name)} is out of {out_of:g}, and the test is out of {scale.high:g}. "
@@ -63,7 +72,14 @@ def retest_column(exam: Exam, name: Hashable) -> int | None:
 
 def _screen(layout: Layout, position: int, rule: Rule, part: Part) -> Floats:
     cells = part.where(layout.test).column(position)[sheet_of(part, layout).present]
-    return np.array([not rule.passes(cells).all(), read_numbers(cells).out_of])
+    numbers, is_flag = read_numbers(cells), pd.api.types.infer_dtype(cells) == "boolean"
+    scores = numbers.values[np.isfinite(numbers.values)]
+    is_bad, highest = not rule.passes(cells).all(), scores.max(initial=-np.inf)
+    return np.array([is_bad, numbers.out_of, highest, is_flag and len(scores) > 0, len(scores)])
+
+
+def _add_screens(parts: list[Floats]) -> Floats:
+    return np.append(np.fmax.reduce(parts)[:-1], sum(part[-1] for part in parts))
 
 
 def second_scores(part: Part, position: int, scale: Scale) -> Floats:
