@@ -97,7 +97,10 @@ def _table(
     known_length = tally.top if tally.right_wrong else exam.n_items
 
     def search(model: Model) -> Figures:
-        n_items = known_length or round(float(np.median(model.effective_length)))
+        lengths = np.array([known_length]) if known_length else model.effective_length
+        if not np.isfinite(lengths).any():  # equal scores, of which the model's note tells
+            return {}
+        n_items = round(float(np.nanmedian(lengths)))
         current = measure(model, cuts, {index}, Credit())[index]
         # What cannot be said of this test cannot be said of a longer one.
         known = np.isfinite(current)

@@ -96,9 +96,11 @@ def agreement_slopes(tables: Floats, credit: Credit) -> Figures:
         first, second = margins(tables)
         through_chance = (second @ earned)[..., :, None] + (first @ earned)[..., None, :]
         kappa = earned - through_chance * (1 - figures["kappa"])[..., None, None]
+    # Where chance leaves next to nothing open, the slopes would be rounding error magnified.
+    left_open = np.where(figures["chance"] < 1 - 1e-7, 1 - figures["chance"], np.nan)
     return {
         "consistency": np.broadcast_to(earned, tables.shape),
-        "kappa": kappa / (1 - figures["chance"])[..., None, None],
+        "kappa": kappa / left_open[..., None, None],
     }
 
 

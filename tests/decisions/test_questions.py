@@ -131,3 +131,10 @@ def test_a_perfect_score_stays_the_cut_on_a_longer_test():
     n = int(row["items_needed"])
     once, twice = stats.betabinom.pmf([n, 2 * n], [n, 2 * n], 6, 2)
     assert row["reached"] == pytest.approx(1 - 2 * (once - twice), abs=1e-3)
+
+
+def test_equal_scores_have_no_effective_length_to_add_to():
+    asked = {"max_score": 50, "reliability": 0.7, "method": "peng-subkoviak"}
+    row = pd.Series([30.0, 30.0]).mastery.items_needed(25, **asked).iloc[0]
+    assert np.isnan(row["items_needed"])
+    assert "vary" in row["note"]

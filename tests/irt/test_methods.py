@@ -230,3 +230,10 @@ def test_a_code_among_the_errors_asks():
     coded = SCORES.assign(se=SCORES["se"].mask(SCORES.index == 3, 999))
     with pytest.raises(pm.MasteryError, match="999 in row 3"):
         coded.mastery.summary(**MODELS["rudner"])
+
+
+def test_kappa_far_from_every_student_has_no_interval():
+    far = pd.DataFrame({"theta": np.linspace(3, 4, 20), "se": 0.3})
+    row = far.mastery.kappa(0, score="theta", se="se", confidence=0.9).iloc[0]
+    assert np.isnan(row["se"])
+    assert "interval" in row["note"]
