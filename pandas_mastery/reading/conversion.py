@@ -34,6 +34,7 @@ class Conversion:
         ):
             raise MasteryError(f"conversion= cannot take a {type(given).__name__}. {_HOW}")
         table = pd.Series(given) if not isinstance(given, Mapping) else pd.Series(dict(given))
+        table = table[pd.notna(table.index.to_numpy()) | table.notna().to_numpy()]
         raw, scaled = (read_numbers(x.to_numpy()).values for x in (table.index, table))
         if (bad := np.isnan(raw)).any() or len(table) < 2:
             problem = listing(table.index[bad]) if bad.any() else "under two rows"

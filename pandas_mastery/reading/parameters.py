@@ -118,7 +118,8 @@ def _by_item(table: pd.DataFrame) -> pd.DataFrame:
     if table.index.nlevels > 1:  # as `calibrate` gives it with test= or subtests=
         return table.set_axis(table.index.get_level_values(-1))
     named = [name for name in table.columns if tidy_text(name) == "item"]
-    return table.set_index(named[0]) if named and table.index.name != "item" else table
+    table = table.set_index(named[0]) if named and table.index.name != "item" else table
+    return table.loc[table.index.notna() | table.notna().any(axis=1).to_numpy()]
 
 
 class _Table:

@@ -79,6 +79,7 @@ def beside_the_peer():
         "The same, stored by row": pd.DataFrame(by_row, copy=False),
         "The same, beside a shuffled id and a school": roster,
         "The same, with text for the id": roster.assign(id=roster["id"].map("S{:07}".format)),
+        "The same, with that text in order": roster.assign(id=state.index.map("S{:07}".format)),
     }
     add_frames(frames, 32, by_row)
 

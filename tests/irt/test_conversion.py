@@ -157,3 +157,9 @@ def test_fitted_scores_has_a_row_for_each_scale_score():
 def test_a_maximum_that_the_table_contradicts_is_refused():
     with pytest.raises(pm.MasteryError, match="max_score=500 contradicts conversion="):
         RAW.map(TABLE).mastery.read(conversion=TABLE, reliability=0.9, max_score=500)
+
+
+def test_empty_rows_of_a_table_are_passed_over():
+    spaced = TABLE.reindex([np.nan, *TABLE.index, np.nan])
+    found, expected = (ITEMS.mastery.summary(520, conversion=each) for each in (spaced, TABLE))
+    pd.testing.assert_frame_equal(found, expected)

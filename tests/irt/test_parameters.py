@@ -74,6 +74,7 @@ def test_each_test_and_subtest_gets_its_own_rows():
         PARAMETERS.assign(a=PARAMETERS["a"] / 100, b=500 + 100 * PARAMETERS["b"]),
         PARAMETERS.map(lambda x: f"{x:.9f}".replace(".", ",")),
         PARAMETERS.to_dict(),
+        PARAMETERS.reindex([np.nan, *PARAMETERS.index, np.nan]),
         PARAMETERS.assign(se_a=0.1, b_SE=0.2, model="2PL"),
     ],
 )
