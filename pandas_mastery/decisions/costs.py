@@ -115,7 +115,9 @@ def _cheapest(table: pd.DataFrame, unit: float) -> pd.DataFrame:
     # Cuts with no student's score between them make the same decisions.
     is_best = rows["cost"] <= rows["cost"].groupby(group).transform("min") + 1e-12 * unit
     distance = (rows["cut"] - rows["true_cut"]).abs().where(is_best, np.inf)
-    chosen = distance.groupby(group).idxmin().to_numpy()
+    # Not idxmin, which on pandas 2 picks another group's row where all are infinite.
+    order = np.lexsort((distance, group))
+    chosen = order[np.unique(group.to_numpy()[order], return_index=True)[1]]
     ties = rows["cut"].where(is_best).groupby(group).agg(["min", "max"]).to_numpy()
     best = table.iloc[chosen].copy()
     best["note"] = [
