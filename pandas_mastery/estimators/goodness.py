@@ -24,4 +24,6 @@ def chi_square(observed: Floats, expected: Floats, parameters: Floats) -> Figure
         seen[full] = due[full] = 0
     freedom = classes - 1 - parameters
     freedom = np.where(freedom >= 0.5, freedom, np.nan)
-    return {"chi2": statistic, "df": freedom, "pvalue": scipy.special.chdtrc(freedom, statistic)}
+    # SciPy 1.13 gives 1 for a statistic of 0, even with NaN degrees of freedom.
+    pvalue = np.where(np.isnan(freedom), np.nan, scipy.special.chdtrc(freedom, statistic))
+    return {"chi2": statistic, "df": freedom, "pvalue": pvalue}

@@ -79,7 +79,8 @@ def quota_tables(pairs: Sequence[Pair], needed: int, factor_shares: Floats) -> F
     corners = np.zeros((count, side + 2, side + 2, n_rows))
     corners[:, 0, 0], corners[:, 1:-1, :1], corners[:, :1, 1:-1] = 1, first, second
     corners[:, 1:-1, 1:-1] = both + first + second - 1 if limit == needed else both
-    return np.maximum(np.moveaxis(np.diff(np.diff(corners, axis=1), axis=2), -1, 0), 0)
+    tables = np.moveaxis(np.diff(np.diff(corners, axis=1), axis=2), -1, 0)
+    return np.where(tables < 1e-14, 0.0, tables)  # differences leave dust in empty cells
 
 
 def _outcomes(pair: Pair, *, counts_passes: bool, limit: int) -> list[list[Floats]]:
