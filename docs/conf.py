@@ -17,3 +17,4 @@ html_theme = "pydata_sphinx_theme"
 html_title = project
 html_show_copyright = False
 html_sidebars = {"**": []}
+html_theme_options = {"header_links_before_dropdown": 0, "header_dropdown_text": "Pages"}
