@@ -1,10 +1,12 @@
 import io
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 import pandas_mastery as pm
 from pandas_mastery import progress
+from pandas_mastery.estimators import batching
 
 SUBTESTS = {"first": "q0", "second": "q[12]"}
 
@@ -48,3 +50,22 @@ def test_each_kind_of_long_work_reports_its_progress(call, bar, screen):
     stream = screen()
     call(pm.datasets.simulated_district().mastery)
     assert bar in stream.getvalue()
+
+
+def test_the_fits_and_each_method_s_intervals_fill_their_bars(district, monkeypatch):
+    bars, depth = [], 0
+
+    @contextmanager
+    def recorded():
+        nonlocal depth
+        shares = []
+        if not depth:  # an interval's refits open bars of their own
+            bars.append(shares)
+        depth += 1
+        yield shares.append
+        depth -= 1
+
+    for module in (progress, batching):
+        monkeypatch.setattr(module, "progress_bar", recorded)
+    district.mastery.summary(8, by="classroom", method=["huynh", "subkoviak"], confidence=0.9)
+    assert [sum(shares) for shares in bars] == pytest.approx([1, 1, 1])
