@@ -52,9 +52,9 @@ def two_form_intervals(
     return {
         name: Interval(
             errors[name],
-            np.minimum(np.maximum(centres[name] - z * widths[name], least), figures[name]),
-            np.maximum(np.minimum(centres[name] + z * widths[name], 1), figures[name]),
-        )
+            np.maximum(centres[name] - z * widths[name], least),
+            np.minimum(centres[name] + z * widths[name], 1),
+        ).around(figures[name])
         for name, least in (("consistency", 0), ("kappa", -1))
     }
 

@@ -55,9 +55,11 @@ class Groups:
         return replace(self, codes=codes, keys=self.keys.take(used))
 
     def among(self, keys: "pd.Index[Any] | None") -> "Groups":
-        """Number the rows by another set of keys; rows whose key is not there get -1."""
-        if keys is None or self.keys is None or keys is self.keys:
+        """Number the rows by another set of keys, or with none as one group. The rest get -1."""
+        if self.keys is None or keys is self.keys:
             return self
+        if keys is None:
+            return Groups(np.minimum(self.codes, 0))
         merged = Groups.of_keys([keys, self.keys])
         position = np.full(merged.count, -1)
         position[merged.codes[: len(keys)]] = np.arange(len(keys))

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from pandas_mastery.arrays import Floats, Ints
-from pandas_mastery.frames.groups import Groups
 from pandas_mastery.frames.source import Part
 from pandas_mastery.reading.conversion import Conversion
 from pandas_mastery.reading.layout import Layout
@@ -19,10 +18,7 @@ def own_sheet(
     layout: Layout, places: list[int] | None, keys: "pd.Index[Any] | None", part: Part
 ) -> Sheet:
     sheet = sheet_of(part, layout).of_items(places)
-    if sheet.groups.keys is keys:
-        return sheet
-    merged = Groups(np.minimum(sheet.groups.codes, 0))
-    return replace(sheet, groups=merged if keys is None else sheet.groups.among(keys))
+    return sheet if sheet.groups.keys is keys else replace(sheet, groups=sheet.groups.among(keys))
 
 
 def with_raw_scores(read: Callable[[Part], Sheet], table: Conversion, part: Part) -> Sheet:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Mapping
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -49,20 +49,20 @@ def retest_column(exam: Exam, name: Hashable) -> int | None:
         )
     step, slack = (scale.step, ROUNDING * scale.step * scale.top) if scale.right_wrong else (0, 0)
     rule = Rule(scale.low, scale.high, step, 1e-6 + min(slack, step / 4))
-    has_bad_cells, out_of, highest, is_flag, n_retested = source.fold(
-        partial(_screen, exam.layout, position, rule), _add_screens
-    )
-    if is_flag or (highest == 1 and n_retested >= _FLAGGED and scale.high >= _LONG_TEST):
+    found = source.fold(partial(_screen, exam.layout, position, rule), _add_screens)
+    if found.is_boolean or (
+        found.highest == 1 and found.n_scores >= _FLAGGED and scale.high >= _LONG_TEST
+    ):
         raise MasteryError(
             f"retest={show(name)} holds flags, and not scores out of {scale.high:g}. Name the "
             "column of second scores, which is blank for those who were not retested."
         )
-    if abs(out_of - scale.high) > 1e-6:
+    if abs(found.out_of - scale.high) > 1e-6:
         raise MasteryError(
-            f"retest={show(name)} is out of {out_of:g}, and the test is out of {scale.high:g}. "
-            "Give the second scores in the points of the first."
+            f"retest={show(name)} is out of {found.out_of:g}, and the test is out of "
+            f"{scale.high:g}. Give the second scores in the points of the first."
         )
-    if has_bad_cells:
+    if found.has_bad_cells:
         problem = f"retest= takes scores from {scale.low:g} to {scale.high:g}"
         problem += f", in steps of {step:g}" * scale.right_wrong
         fix = "Correct them. Leave the cell blank for a student who was not retested."
@@ -70,16 +70,30 @@ def retest_column(exam: Exam, name: Hashable) -> int | None:
     return position
 
 
-def _screen(layout: Layout, position: int, rule: Rule, part: Part) -> Floats:
+class _Screen(NamedTuple):
+    has_bad_cells: bool
+    is_boolean: bool
+    out_of: float
+    highest: float
+    n_scores: int
+
+
+def _screen(layout: Layout, position: int, rule: Rule, part: Part) -> _Screen:
     cells = part.where(layout.test).column(position)[sheet_of(part, layout).present]
-    numbers, is_flag = read_numbers(cells), pd.api.types.infer_dtype(cells) == "boolean"
+    numbers = read_numbers(cells)
     scores = numbers.values[np.isfinite(numbers.values)]
-    is_bad, highest = not rule.passes(cells).all(), scores.max(initial=-np.inf)
-    return np.array([is_bad, numbers.out_of, highest, is_flag and len(scores) > 0, len(scores)])
+    return _Screen(
+        has_bad_cells=not rule.passes(cells).all(),
+        is_boolean=len(scores) > 0 and pd.api.types.infer_dtype(cells) == "boolean",
+        out_of=numbers.out_of,
+        highest=scores.max(initial=-np.inf),
+        n_scores=len(scores),
+    )
 
 
-def _add_screens(parts: list[Floats]) -> Floats:
-    return np.append(np.fmax.reduce(parts)[:-1], sum(part[-1] for part in parts))
+def _add_screens(parts: list[_Screen]) -> _Screen:
+    bad, boolean, out_of, highest, n_scores = zip(*parts, strict=True)
+    return _Screen(any(bad), any(boolean), np.fmax.reduce(out_of), max(highest), sum(n_scores))
 
 
 def second_scores(part: Part, position: int, scale: Scale) -> Floats:

@@ -112,11 +112,14 @@ def add_counts(parts: list[MarkCounts]) -> MarkCounts:
     counts = np.zeros((len(parts[0].counts), len(values)))
     for part in parts:
         counts[:, values.searchsorted(part.values)] += part.counts
-    links = np.concatenate([part.linked for part in parts])
+    linked = parts[0].linked
+    if linked.any():  # else the first part alone links all the items
+        links = np.concatenate([part.linked for part in parts])
+        linked = _linked(np.arange(len(links)) % len(counts), links, len(counts))
     return MarkCounts(
         values,
         counts,
-        _linked(np.arange(len(links)) % len(counts), links, len(counts)),
+        linked,
         max(part.most_given for part in parts),
         sum(part.rows for part in parts),
         sum(part.weight for part in parts),
